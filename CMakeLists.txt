@@ -1,0 +1,35 @@
+cmake_minimum_required(VERSION 3.22)
+project(fillnet VERSION 0.1.0 LANGUAGES CXX)
+
+option(FILLNET_CUDA "Build the CUDA back end if there is a toolkit" ON)
+option(FILLNET_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
+option(FILLNET_WERROR "Fail on compiler warnings and register spills" OFF)
+
+if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+endif()
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+
+include(cmake/dependencies.cmake)
+include(cmake/cuda.cmake)
+include(cmake/targets.cmake)
+
+# From the bottom up: each folder uses only those before it.
+add_subdirectory(kernels)
+add_subdirectory(engine)
+add_subdirectory(missingness)
+add_subdirectory(io)
+add_subdirectory(models)
+add_subdirectory(api)
+add_subdirectory(apps)
+add_subdirectory(bench)
+
+if(FILLNET_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

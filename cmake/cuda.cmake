@@ -1,0 +1,25 @@
+# Sets FILLNET_HAS_CUDA, and enables the language if there is a toolkit. No GPU is needed to build.
+set(FILLNET_HAS_CUDA OFF)
+if(FILLNET_CUDA)
+  include(CheckLanguage)
+  check_language(CUDA)
+endif()
+
+if(FILLNET_CUDA AND CMAKE_CUDA_COMPILER)
+  if(NOT DEFINED CMAKE_CUDA_ARCHITECTURES AND NOT DEFINED ENV{CUDAARCHS})
+    # Machine code for Turing, Ampere (Ada runs it too) and Hopper; later cards compile the PTX.
+    set(CMAKE_CUDA_ARCHITECTURES 75-real 80-real 90 CACHE STRING "GPU architectures")
+  endif()
+  enable_language(CUDA)
+  if(CMAKE_CUDA_COMPILER_VERSION VERSION_LESS 12)
+    message(WARNING "CUDA ${CMAKE_CUDA_COMPILER_VERSION} has no C++20: building for the CPU only")
+  else()
+    find_package(CUDAToolkit REQUIRED)
+    set(FILLNET_HAS_CUDA ON)
+    set(CMAKE_CUDA_STANDARD 20)
+    # CMake 3.25.1 and older ignore the line above unless they are told the flag.
+    set(CMAKE_CUDA20_STANDARD_COMPILE_OPTION -std=c++20)
+    set(CMAKE_CUDA20_EXTENSION_COMPILE_OPTION -std=c++20)
+  endif()
+endif()
+message(STATUS "fillnet: CUDA back end ${FILLNET_HAS_CUDA}")

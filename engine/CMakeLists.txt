@@ -1,0 +1,1 @@
+fillnet_library(engine)

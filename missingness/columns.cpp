@@ -1,0 +1,62 @@
+#include "missingness/columns.hpp"
+
+#include <algorithm>
+
+namespace fillnet {
+namespace {
+
+template <class Visit>
+void for_each_observed(const Data& data, Visit visit) {
+  const int rows = data.rows();
+  for (int i = 0; i < rows; ++i) {
+    const auto row = data[i];
+    for (size_t j = 0; j < row.size(); ++j) {
+      if (!is_hole(row[j])) visit(j, row[j]);
+    }
+  }
+}
+
+}  // namespace
+
+std::vector<ColumnSummary> summarise_columns(const Data& data) {
+  std::vector<ColumnSummary> columns(data.columns());
+  for_each_observed(data, [&](size_t j, double value) {
+    ColumnSummary& column = columns[j];
+    if (column.observed++ == 0) column.low = column.high = value;
+    column.low = std::min(column.low, value);
+    column.high = std::max(column.high, value);
+  });
+
+  // Sums are taken of values moved into [0, 1], where they neither overflow nor cancel.
+  struct Sums {
+    double per_unit = 0, values = 0, squares = 0;
+    std::vector<int> counts;
+  };
+  std::vector<Sums> sums(columns.size());
+  for (size_t j = 0; j < columns.size(); ++j) {
+    const double range = columns[j].high - columns[j].low;
+    if (std::isnormal(range)) sums[j].per_unit = 1 / range;
+    sums[j].counts.resize(data.schema.levels[j]);
+  }
+  for_each_observed(data, [&](size_t j, double value) {
+    const double share = (value - columns[j].low) * sums[j].per_unit;
+    sums[j].values += share;
+    sums[j].squares += share * share;
+    if (!sums[j].counts.empty()) ++sums[j].counts[static_cast<size_t>(value)];
+  });
+
+  for (size_t j = 0; j < columns.size(); ++j) {
+    ColumnSummary& column = columns[j];
+    if (column.observed == 0) continue;
+    const double range = column.high - column.low;
+    const double mean = sums[j].values / column.observed;
+    const auto& counts = sums[j].counts;
+    column.spread = range * std::sqrt(std::max(sums[j].squares / column.observed - mean * mean, 0.));
+    column.typical = counts.empty()
+                         ? column.low + range * mean
+                         : static_cast<double>(std::ranges::max_element(counts) - counts.begin());
+  }
+  return columns;
+}
+
+}  // namespace fillnet

@@ -1,0 +1,21 @@
+// Statistics of each column's observed cells.
+#pragma once
+
+#include <vector>
+
+#include "missingness/data.hpp"
+
+namespace fillnet {
+
+// All zero for a column with no observed cell.
+struct ColumnSummary {
+  int observed = 0;
+  double typical = 0;  // a number's mean; a category's commonest level
+  double spread = 0;   // the standard deviation
+  double low = 0;
+  double high = 0;
+};
+
+std::vector<ColumnSummary> summarise_columns(const Data&);
+
+}  // namespace fillnet

@@ -1,0 +1,35 @@
+#include "models/mean.hpp"
+
+#include <stdexcept>
+
+#include "missingness/columns.hpp"
+
+namespace fillnet {
+
+std::vector<HeldOutCell> Mean::fit(const Data& data, const Settings&, const Monitor&) {
+  typical_.clear();
+  for (const ColumnSummary& column : summarise_columns(data)) typical_.push_back(column.typical);
+  return {};
+}
+
+void Mean::fill(Data& data) {
+  for (int i = 0; i < data.rows(); ++i) {
+    const auto row = data[i];
+    for (size_t j = 0; j < row.size(); ++j) {
+      if (is_hole(row[j])) row[j] = typical_[j];
+    }
+  }
+}
+
+Tensors Mean::save() const { return {{"typical", vector_tensor(typical_)}}; }
+
+void Mean::load(const Tensors& tensors) {
+  typical_ = doubles(tensors, "typical", {schema_.columns()});
+  for (int j = 0; j < schema_.columns(); ++j) {
+    if (schema_.levels[j] > 0 && !(typical_[j] >= 0 && typical_[j] <= schema_.levels[j] - 1)) {
+      throw std::runtime_error("the tensor 'typical' names a category that does not exist");
+    }
+  }
+}
+
+}  // namespace fillnet

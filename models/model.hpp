@@ -1,0 +1,63 @@
+// What every imputation method offers.
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "engine/monitor.hpp"
+#include "engine/tensors.hpp"
+#include "kernels/options.hpp"
+#include "missingness/data.hpp"
+
+namespace fillnet {
+
+enum class Effort { fast, normal, best };
+
+// How a run trains. What is zero or empty follows from the method and the data's shape.
+struct Settings {
+  Effort effort = Effort::normal;
+  int epochs = 0;  // with either of these, each network trains exactly that long,
+  int steps = 0;   // on every row and with no validation
+  int batch = 0;
+  std::vector<int> hidden;
+  float learning_rate = 0;
+  uint64_t seed = 1;
+};
+
+// An observed cell that a network was asked to fill without having trained on it.
+struct HeldOutCell {
+  int column;
+  double truth;
+  double guess;
+  double quantile;  // where the truth fell in the predicted distribution; NaN if there is none
+};
+
+class Model {
+ public:
+  virtual ~Model() = default;
+
+  // Trains on `data`. Returns cells that it held out in the data's own hole patterns, if any.
+  // In a table every column must have an observed cell.
+  virtual std::vector<HeldOutCell> fit(const Data& data, const Settings&, const Monitor&) = 0;
+
+  // Replaces each hole by the best single guess. A row's fill depends on that row alone.
+  virtual void fill(Data&) = 0;
+
+  // Replaces the holes by the random draw with this index (from 0), if the method can draw.
+  virtual bool can_draw() const { return false; }
+  virtual void draw(Data&, int index, uint64_t seed);
+
+  // Everything that was learned. `load` takes the place of `fit`, and throws if the tensors do not
+  // suit the method and the schema.
+  virtual Tensors save() const = 0;
+  virtual void load(const Tensors&) = 0;
+};
+
+// The first is the default.
+const std::vector<std::string>& method_names();
+
+std::unique_ptr<Model> make_model(const std::string& method, const Schema&, const DeviceOptions&);
+
+}  // namespace fillnet
