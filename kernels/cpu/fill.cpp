@@ -1,0 +1,26 @@
+#include "kernels/fill.hpp"
+
+#include "kernels/cpu/draws.hpp"
+
+namespace fillnet {
+
+void run_on_cpu(const FillRandom& k, Share share) {
+  cpu::with_type(k.output, [&](auto output) {
+    cpu::for_each_span(share, output, [&](cpu::Span span) {
+      cpu::fill_with_draws(k.distribution, k.random, span.member, span.in_member, span.size,
+                           output.data + span.in_matrix);
+    });
+  });
+}
+
+void run_on_cpu(const Convert& k, Share share) {
+  cpu::with_type(k.input, [&](auto input) {
+    cpu::with_type(k.output, [&](auto output) {
+      cpu::for_each_span(share, output, [&](cpu::Span span) {
+        std::copy_n(input.data + span.in_matrix, span.size, output.data + span.in_matrix);
+      });
+    });
+  });
+}
+
+}  // namespace fillnet

@@ -1,0 +1,20 @@
+// One block of a matrix product, by oneDNN on the calling thread.
+//
+// The kernels deal out blocks to threads themselves. That lets one thread run a whole member, and
+// lets Adam take a block of gradients while it is still in the cache.
+#pragma once
+
+#include "kernels/matmul.hpp"
+
+namespace fillnet::cpu {
+
+struct Block {
+  int member;
+  int first_row, rows;
+  int first_col, cols;
+};
+
+// Writes the block of the product to `to`, whose rows are `to_stride` elements apart.
+void multiply_block(const Matmul&, const Block&, void* to, int to_stride);
+
+}  // namespace fillnet::cpu

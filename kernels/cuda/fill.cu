@@ -1,0 +1,29 @@
+#include "kernels/cuda/launch.cuh"
+#include "kernels/cuda/philox.cuh"
+#include "kernels/fill.hpp"
+
+namespace fillnet {
+namespace cuda {
+
+__global__ void fill_random(FillRandom k) {
+  const Place at = my_quad(k.output);
+  if (!at.inside) return;
+  store(k.output, at.in_matrix, draw_quad(k.distribution, k.random, at.member, at.in_member));
+}
+
+__global__ void convert(Convert k) {
+  const Place at = my_quad(k.output);
+  if (at.inside) store(k.output, at.in_matrix, load(k.input, at.in_matrix));
+}
+
+}  // namespace cuda
+
+void run_on_gpu(const FillRandom& k, Gpu& gpu) {
+  cuda::launch_per_quad(cuda::fill_random, k.output, gpu, k);
+}
+
+void run_on_gpu(const Convert& k, Gpu& gpu) {
+  cuda::launch_per_quad(cuda::convert, k.output, gpu, k);
+}
+
+}  // namespace fillnet

@@ -1,0 +1,28 @@
+// Kernels that fill a matrix: with random draws, or from another matrix. Both are memory-bound.
+#pragma once
+
+#include "kernels/backend.hpp"
+#include "kernels/matrix.hpp"
+#include "kernels/random.hpp"
+
+namespace fillnet {
+
+// Element i of a member uses random word i.
+struct FillRandom {
+  Distribution distribution;
+  Random random;
+  Operand output;
+};
+
+// A copy, from either of fp32 and bf16 to either.
+struct Convert {
+  Operand input;
+  Operand output;
+};
+
+void run_on_cpu(const FillRandom&, Share);
+void run_on_gpu(const FillRandom&, Gpu&);
+void run_on_cpu(const Convert&, Share);
+void run_on_gpu(const Convert&, Gpu&);
+
+}  // namespace fillnet
