@@ -1,1 +1,1 @@
-fillnet_library(engine)
+fillnet_library(engine fillnet_cpu fillnet_gpu)

@@ -1,0 +1,36 @@
+#include "engine/adam.hpp"
+
+namespace fillnet {
+
+Adam::Adam(Parameters& parameters, const AdamSettings& settings, const uint32_t* steps)
+    : parameters_(parameters),
+      settings_(settings),
+      steps_(steps),
+      means_(parameters.make_arena()),
+      squares_(parameters.make_arena()) {}
+
+AdamTensor Adam::tensor(Parameters::Id id) const {
+  return {.weights = parameters_.values(id),
+          .rounded = parameters_.rounded(id),
+          .gradients = parameters_.gradients(id).data,
+          .means = parameters_.in(means_, id).data,
+          .squares = parameters_.in(squares_, id).data};
+}
+
+void Adam::update() {
+  for (Parameters::Id id = 0; id < parameters_.tensor_count(); ++id) {
+    parameters_.stream().run(AdamUpdate{settings_, steps_, tensor(id)});
+  }
+}
+
+void Adam::save(Tensors& tensors) const {
+  parameters_.save(means_, ".adam_mean", tensors);
+  parameters_.save(squares_, ".adam_square", tensors);
+}
+
+void Adam::load(const Tensors& tensors) {
+  parameters_.load(means_, ".adam_mean", tensors);
+  parameters_.load(squares_, ".adam_square", tensors);
+}
+
+}  // namespace fillnet

@@ -1,0 +1,46 @@
+// The endless sequence of batches that a stage trains on, and the count of its steps.
+//
+// Each member goes through its own list of rows in a fresh random order every epoch. A batch may
+// straddle two epochs, so all are full. The order of many epochs is dealt at once and kept on the
+// device, where a replayed step finds its rows from the step count alone.
+#pragma once
+
+#include <vector>
+
+#include "engine/buffer.hpp"
+#include "kernels/batch.hpp"
+
+namespace fillnet {
+
+// For each member, row numbers of the data. All the lists have one length.
+using RowLists = std::vector<std::vector<int>>;
+
+class Batches {
+ public:
+  Batches(Stream&, const RowLists&, int size, int planned_steps, Random);
+
+  // Between steps: moves to this step. Returns how many can be taken before the next call.
+  int seek(int step);
+
+  // Within a step.
+  void gather(Matrix<const float> data, Matrix<float> batch) const;
+  void advance() const { stream_.run(Tick{steps_.data, members()}); }
+  BatchRows rows() const { return {order_, steps_.data, size_}; }
+
+  // A source whose draws are new at every step.
+  Random random(std::string_view purpose) const;
+
+  const uint32_t* steps() const { return steps_.data; }
+  int members() const { return lists_.members; }
+  int size() const { return size_; }
+
+ private:
+  Stream& stream_;
+  int size_;
+  Random random_;
+  Buffer<int> lists_, order_;
+  Buffer<uint32_t> steps_;
+  int dealt_ = -1;  // which stretch of the sequence `order_` holds
+};
+
+}  // namespace fillnet
