@@ -51,7 +51,8 @@ std::vector<ColumnSummary> summarise_columns(const Data& data) {
     const double range = column.high - column.low;
     const double mean = sums[j].values / column.observed;
     const auto& counts = sums[j].counts;
-    column.spread = range * std::sqrt(std::max(sums[j].squares / column.observed - mean * mean, 0.));
+    column.spread =
+        range * std::sqrt(std::max(sums[j].squares / column.observed - mean * mean, 0.));
     column.typical = counts.empty()
                          ? column.low + range * mean
                          : static_cast<double>(std::ranges::max_element(counts) - counts.begin());

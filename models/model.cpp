@@ -4,6 +4,7 @@
 
 #include <stdexcept>
 
+#include "models/imputelm.hpp"
 #include "models/mean.hpp"
 
 namespace fillnet {
@@ -13,12 +14,14 @@ void Model::draw(Data&, int, uint64_t) {
 }
 
 const std::vector<std::string>& method_names() {
-  static const std::vector<std::string> names{"mean"};
+  static const std::vector<std::string> names{"imputelm", "dae", "mean"};
   return names;
 }
 
 std::unique_ptr<Model> make_model(const std::string& method, const Schema& schema,
-                                  const DeviceOptions&) {
+                                  const DeviceOptions& device) {
+  if (method == "imputelm") return std::make_unique<ImputeLm>(schema, device);
+  if (method == "dae") return std::make_unique<Dae>(schema, device);
   if (method == "mean") return std::make_unique<Mean>(schema);
   throw std::runtime_error(fmt::format("there is no method called '{}'", method));
 }

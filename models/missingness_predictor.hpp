@@ -1,0 +1,45 @@
+// imputeLM's model of how data goes missing: for a row, the chance that each cell is observed.
+//
+// A network that saw the holes would merely point at them. So it reads the code of a PDAE, an
+// autoencoder trained to give a row the same code with holes as without.
+#pragma once
+
+#include "models/denoiser.hpp"
+#include "models/recipe.hpp"
+
+namespace fillnet {
+
+class MissingnessPredictor {
+ public:
+  MissingnessPredictor(Trainer&, const Encoding&, const Recipe&);
+
+  // Algorithm 1, lines 3-14, on the features of complete rows. `share` is Stage's.
+  void train_encoder(Matrix<float> complete, const RowSplit&, double share);
+
+  // Lines 15-25, on the data's incomplete rows.
+  void train_predictor(const Data&, const std::vector<int>& incomplete, double share);
+
+  // Line 31, for all the rows at once: neither network changes any more.
+  Buffer<float> keep_chances(Matrix<float> complete);
+
+  static std::vector<int> encoder_widths(const Encoding&, const Recipe&);
+  static std::vector<int> predictor_widths(const Encoding&, const Recipe&);
+
+  // The predictor's step: `features` and `masks` are those of the incomplete rows.
+  void step(const Step&, Matrix<const float> features, Matrix<const float> masks);
+
+ private:
+  Operand encode(Operand rows);
+
+  Trainer& trainer_;
+  Stream& stream_;
+  const Recipe& recipe_;
+  const Encoding& encoding_;
+  Denoiser pdae_;
+  Mlp predictor_;
+  Buffer<int> cell_of_feature_;
+  Buffer<float> features_, mask_;
+  OperandBuffer input_;
+};
+
+}  // namespace fillnet

@@ -1,0 +1,33 @@
+// Moves each column to the scale that networks work on, in fp64 so that a large offset costs no
+// precision: mean 0 and spread 1 for a table's numbers, 0 to 1 for all the pixels of images alike.
+// Categories stay as they are.
+#pragma once
+
+#include <algorithm>
+#include <vector>
+
+#include "engine/tensors.hpp"
+#include "missingness/data.hpp"
+
+namespace fillnet {
+
+class Scaling {
+ public:
+  explicit Scaling(const Data&);
+  Scaling(const Schema&, const Tensors&);
+
+  // A hole stays NaN. A later file may hold anything, so the result is kept far from overflow.
+  float to_network(int column, double value) const {
+    return static_cast<float>(std::clamp((value - centres_[column]) / scales_[column], -1e4, 1e4));
+  }
+
+  // Throws if the value is not finite.
+  double from_network(int column, float value) const;
+
+  void save(Tensors&) const;
+
+ private:
+  std::vector<double> centres_, scales_;
+};
+
+}  // namespace fillnet
