@@ -15,6 +15,20 @@
 
 namespace fillnet {
 
+// dy/dz, given y.
+struct SigmoidSlope {
+  static constexpr float at(float y) { return y * (1 - y); }
+};
+
+struct ReluSlope {
+  float negative, zero, positive;
+
+  constexpr float at(float y) const {
+    const float otherwise = y < 0 ? negative : zero;
+    return y > 0 ? positive : otherwise;
+  }
+};
+
 struct Activation {
   bool is_sigmoid = false;
   float leak = 1;     // the slope below zero: 0 is a ReLU, and 1 no activation at all
@@ -38,10 +52,12 @@ struct Activation {
     return random_byte < dropped_bytes() ? 0 : y * kept_scale();
   }
 
+  constexpr ReluSlope relu_slope() const {
+    return {leak * kept_scale(), dropped_bytes() > 0 ? 0 : leak, kept_scale()};
+  }
+
   constexpr float slope_at_output(float y) const {
-    if (is_sigmoid) return y * (1 - y);
-    const float at_zero = dropout > 0 ? 0 : leak;
-    return kept_scale() * (y > 0 ? 1 : y < 0 ? leak : at_zero);
+    return is_sigmoid ? SigmoidSlope::at(y) : relu_slope().at(y);
   }
 };
 

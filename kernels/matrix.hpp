@@ -14,10 +14,14 @@ struct Bf16 {
   uint16_t bits;
 
   Bf16() = default;
-  FILLNET_HOST_DEVICE Bf16(float value) {
+  FILLNET_HOST_DEVICE Bf16(float value) { *this = value; }
+
+  // Assigning through a temporary Bf16 instead would keep GCC from vectorising the loop.
+  FILLNET_HOST_DEVICE Bf16& operator=(float value) {
     const uint32_t word = to_bits(value);
     const uint32_t nearest_even = word + 0x7fff + ((word >> 16) & 1);
     bits = static_cast<uint16_t>((value == value ? nearest_even : 0x7fc00000) >> 16);
+    return *this;
   }
   FILLNET_HOST_DEVICE operator float() const { return from_bits(uint32_t{bits} << 16); }
 };

@@ -34,13 +34,13 @@ void run_on_cpu(const ActivateBackward& k, Share share) {
   cpu::with_type(k.outputs, [&](auto all_outputs) {
     cpu::with_type(k.gradients, [&](auto all_gradients) {
       cpu::for_each_span(share, all_outputs, [&](cpu::Span span) {
-        const Activation activation = k.activation;
         const auto* const outputs = all_outputs.data + span.in_matrix;
         auto* const gradients = all_gradients.data + span.in_matrix;
+        const auto multiply = [&](auto slope) {
 #pragma omp simd
-        for (int i = 0; i < span.size; ++i) {
-          gradients[i] = gradients[i] * activation.slope_at_output(outputs[i]);
-        }
+          for (int i = 0; i < span.size; ++i) gradients[i] = gradients[i] * slope.at(outputs[i]);
+        };
+        k.activation.is_sigmoid ? multiply(SigmoidSlope{}) : multiply(k.activation.relu_slope());
       });
     });
   });

@@ -14,8 +14,11 @@ void fill_with_draws(Distribution distribution, const Random& random, int member
     const int size = std::min(Span::kMaxSize, count - start);
     uint32_t words[Span::kMaxSize];
     random_words(random, member, first + start, size, words);
+    with_constant(distribution.is_normal, [&](auto is_normal) {
+      const Distribution known{distribution.offset, distribution.scale, is_normal};
 #pragma omp simd
-    for (int i = 0; i < size; ++i) output[start + i] = distribution.draw(words[i]);
+      for (int i = 0; i < size; ++i) output[start + i] = known.draw(words[i]);
+    });
   }
 }
 

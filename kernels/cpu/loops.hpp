@@ -104,6 +104,13 @@ void for_each_span(Share share, Shape shape, const Body& body) {
   });
 }
 
+// Calls `body` with the flag as a constant, so that a loop which tests it has no branch left.
+template <class Body>
+void with_constant(bool flag, const Body& body) {
+  if (flag) return body(std::true_type{});
+  body(std::false_type{});
+}
+
 // Calls `body` with the operand as the Matrix<Bf16> or Matrix<float> that it is.
 template <class Body>
 void with_type(Operand operand, const Body& body) {
