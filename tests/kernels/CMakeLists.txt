@@ -1,0 +1,2 @@
+add_subdirectory(cases)
+fillnet_test(kernels fillnet_kernel_cases)

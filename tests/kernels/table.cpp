@@ -1,0 +1,65 @@
+// Runs every case of cases/ at every size, directly and from a graph, on every device.
+#include <fmt/core.h>
+
+#include "tests/devices.hpp"
+#include "tests/kernels/cases/trial.hpp"
+
+namespace fillnet::testing {
+namespace {
+
+// Members, rows, columns and depth: one element, odd ones, exact multiples, and sizes past a span,
+// a tile and a block in each direction.
+constexpr Size kSizes[] = {{{1, 1, 1}, 1},     {{3, 5, 7}, 3},    {{2, 1, 9}, 17},
+                           {{2, 13, 1}, 1},    {{1, 64, 64}, 64}, {{2, 67, 131}, 37},
+                           {{1, 133, 19}, 131}};
+
+// Only sizes like these make the CPU share one member between threads.
+constexpr Size kLargeSizes[] = {{{1, 301, 77}, 33}, {{1, 41, 2077}, 9}};
+
+void check(const Case& entry, Stream& stream, Size size, bool replayed) {
+  try {
+    Trial trial(stream, size, {.replayed = replayed});
+    entry.body(trial);
+    trial.finish();
+    CHECK(trial.bytes() > 0);
+  } catch (const std::exception& error) {
+    FAIL_CHECK(fmt::format("{} on {}, {}x{}x{} depth {}{}: {}", entry.name,
+                           stream.backend().description(), size.members, size.rows, size.cols,
+                           size.depth, replayed ? ", replayed" : "", error.what()));
+  }
+}
+
+// FILLNET_KERNEL narrows the table to the cases whose names start with it.
+void check_table(Device device, int threads, std::span<const Size> sizes) {
+  const char* const wanted = std::getenv("FILLNET_KERNEL");
+  for (const DeviceOptions& options : precisions_of(device, threads)) {
+    Stream stream(options);
+    for (const Case& entry : all_cases()) {
+      if (wanted != nullptr && !entry.name.starts_with(wanted)) continue;
+      for (const Size& size : sizes) {
+        check(entry, stream, size, false);
+        if (entry.kind != Kind::sort) check(entry, stream, size, true);
+      }
+    }
+  }
+}
+
+TEST_CASE("cpu: kernels match their references on one thread") {
+  check_table(Device::cpu, 1, kSizes);
+}
+
+TEST_CASE("cpu: kernels match their references on three threads") {
+  check_table(Device::cpu, 3, kSizes);
+  check_table(Device::cpu, 3, kLargeSizes);
+}
+
+TEST_CASE("gpu: kernels match their references" * on_gpu()) {
+  check_table(Device::cuda, 1, kSizes);
+}
+
+TEST_CASE("gpu: kernels match their references at large sizes" * on_gpu()) {
+  check_table(Device::cuda, 1, kLargeSizes);
+}
+
+}  // namespace
+}  // namespace fillnet::testing
