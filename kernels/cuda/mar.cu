@@ -1,0 +1,91 @@
+#include <algorithm>
+
+#include "kernels/cuda/launch.cuh"
+#include "kernels/cuda/philox.cuh"
+#include "kernels/mar.hpp"
+
+namespace fillnet {
+namespace cuda {
+
+static_assert(Mar::kMostParts <= kBlock, "a thread reads one block's total");
+
+// Every thread gets the merge of the block's sums: in registers within a warp, then through
+// shared memory.
+__device__ ExpSum block_merge(ExpSum mine) {
+  __shared__ ExpSum of_warp[kBlock / kWarp];
+  for (int distance = kWarp / 2; distance > 0; distance /= 2) {
+    mine = mine.merged(
+        {__shfl_xor_sync(~0u, mine.least, distance), __shfl_xor_sync(~0u, mine.sum, distance)});
+  }
+  __syncthreads();  // an earlier call may still be reading
+  if (threadIdx.x % kWarp == 0) of_warp[threadIdx.x / kWarp] = mine;
+  __syncthreads();
+  ExpSum total = of_warp[0];
+  for (int warp = 1; warp < kBlock / kWarp; ++warp) total = total.merged(of_warp[warp]);
+  return total;
+}
+
+// Columns take turns at two lists, as a block writes its next total while others read the last.
+__device__ ExpSum* block_totals(const Mar& k, int j) {
+  return reinterpret_cast<ExpSum*>(k.totals[j % 2]);
+}
+
+// Draws four rows of column j, and returns their psi with what they showed added.
+__device__ Quad draw_cells(const Mar& k, int j, int row, ExpSum total) {
+  const MarColumn column = k.column(j);
+  const float mean = total.sum / static_cast<float>(k.values.cols);
+  const Four<uint32_t> words = random_words(k.random, 0, k.mask[j] - k.mask.data + row);
+  const Quad values = load(k.values[j] + row);
+  Quad psi = load(k.psi.data + row);
+  Quad mask;
+  for (int i = 0; i < 4; ++i) {
+    psi[i] -= total.least;
+    mask[i] = column.draw(psi[i], mean, words[i]);
+    psi[i] += column.term(values[i], mask[i]);
+  }
+  store(k.mask[j] + row, mask);
+  return psi;
+}
+
+struct MarPass {
+  Mar mar;
+  int column;  // to draw; the first pass, -1, only adds up column 0
+};
+
+// The end of a launch is the one barrier across all blocks that needs no atomics. Each block then
+// merges the few totals for itself, which is cheaper than a second launch to do it once.
+__global__ void mar_pass(MarPass pass) {
+  const Mar& k = pass.mar;
+  const int j = pass.column;
+  const bool has_next = j + 1 < k.values.rows;
+  const bool has_total = j >= 0 && threadIdx.x < gridDim.x;
+  const ExpSum total =
+      block_merge(has_total ? block_totals(k, j)[threadIdx.x] : ExpSum::of_nothing());
+
+  ExpSum next = ExpSum::of_nothing();
+  const auto first = static_cast<int>(4 * (blockIdx.x * kBlock + threadIdx.x));
+  for (int row = first; row < k.values.cols; row += static_cast<int>(4 * gridDim.x * kBlock)) {
+    Quad psi = j >= 0 ? draw_cells(k, j, row, total) : Quad{};
+    if (k.is_mnar && has_next) {
+      psi = load(k.values[j + 1] + row);
+      for (int i = 0; i < 4; ++i) psi[i] *= k.column(j + 1).weight;
+    }
+    store(k.psi.data + row, psi);
+    for (int i = 0; i < 4; ++i) {
+      if (row + i < k.values.cols) next = next.merged({psi[i], 1});
+    }
+  }
+  next = block_merge(next);
+  if (threadIdx.x == 0) block_totals(k, j + 1)[blockIdx.x] = next;
+}
+
+}  // namespace cuda
+
+void run_on_gpu(const Mar& k, Gpu& gpu) {
+  const int blocks = std::min(divide_up(k.values.cols, 4 * cuda::kBlock), Mar::kMostParts);
+  for (int j = -1; j < k.values.rows; ++j) {
+    cuda::launch(cuda::mar_pass, blocks, cuda::kBlock, gpu.stream(), cuda::MarPass{k, j});
+  }
+}
+
+}  // namespace fillnet
