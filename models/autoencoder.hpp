@@ -1,10 +1,10 @@
-// What imputeLM and the DAE share: they train a denoiser on the complete rows, and fill holes by
-// one pass through it.
+// What imputeLM, the DAE and the VAE share: they train a network on the complete rows, and fill
+// holes by one pass through it.
 #pragma once
 
 #include <optional>
 
-#include "models/denoiser.hpp"
+#include "models/encoding.hpp"
 #include "models/recipe.hpp"
 
 namespace fillnet {
@@ -16,7 +16,7 @@ class AutoencoderModel : public Model {
 
   std::vector<HeldOutCell> fit(const Data&, const Settings&, const Monitor&) override;
   std::vector<HeldOutCell> fit(const Data&, const Recipe&, uint64_t seed, const Monitor&);
-  void fill(Data& data) override { denoiser_.value().fill(data); }
+  void fill(Data&) override;
   Tensors save() const override;
   void load(const Tensors&) override;
 
@@ -26,29 +26,34 @@ class AutoencoderModel : public Model {
     const Recipe& recipe;
     const Encoding& encoding;
     Trainer& trainer;
-    Matrix<float> complete;  // the features of the complete rows
-    const RowSplit& split;   // of those rows
+    const std::vector<int>& complete_rows;
+    Matrix<float> complete;  // their features
+    const RowSplit& split;   // of those features' rows
   };
 
-  virtual const std::vector<int>& hidden_widths(const Recipe&) const = 0;
-  virtual void train(const Job&, Denoiser&) = 0;
+  // The network's, from its input to its output.
+  virtual std::vector<int> widths(const Recipe&, int features) const = 0;
+  virtual std::vector<int> saved_widths(const Tensors&) const = 0;
+
+  // Makes the network, with random weights. The others work on the last one made.
+  virtual void build(const std::vector<int>& widths, int batch, Random) = 0;
+  virtual void train(const Job&) = 0;
+  virtual Matrix<float> best_guess(Operand features) = 0;
+  virtual void save_network(Tensors&) const = 0;
+  virtual void load_network(const Tensors&) = 0;
+
+  // Sends the incomplete rows through `pass`, with zeros for holes, and each output to `use`.
+  void restore(const Data&, const std::function<Matrix<float>(Operand)>& pass,
+               const std::function<void(int row, std::span<float> features)>& use);
+
+  Stream& stream() { return stream_.value(); }
+  const Encoding& encoding() const { return encoding_.value(); }
 
  private:
   Schema schema_;
   DeviceOptions device_;
   std::optional<Encoding> encoding_;
   std::optional<Stream> stream_;
-  std::optional<Denoiser> denoiser_;
-};
-
-// The thesis's benchmark: every cell is hidden with the same chance, however the data lost its own.
-class Dae : public AutoencoderModel {
- public:
-  using AutoencoderModel::AutoencoderModel;
-
- private:
-  const std::vector<int>& hidden_widths(const Recipe& recipe) const override { return recipe.dae; }
-  void train(const Job&, Denoiser&) override;
 };
 
 }  // namespace fillnet

@@ -5,16 +5,12 @@
 #pragma once
 
 #include "engine/mlp.hpp"
-#include "engine/trainer.hpp"
-#include "models/encoding.hpp"
+#include "models/corruption.hpp"
 
 namespace fillnet {
 
-struct Corruption {
-  Matrix<const float> keep_chances;  // optional: for each cell of each row of the data
-  float least_hole_chance = 0;
-  Distribution placeholder;
-};
+// The rows of a forward pass outside training.
+inline constexpr int kFillRows = 256;
 
 class Denoiser {
  public:
@@ -25,21 +21,13 @@ class Denoiser {
   // One step on a batch of `rows`, the features of complete rows.
   void step(const Step&, Matrix<const float> rows, const Corruption&);
 
-  // Fills holes from one forward pass, with zeros in their place.
-  void fill(Data&);
-
   Mlp& network() { return network_; }
   const Mlp& network() const { return network_; }
 
  private:
-  static constexpr int kFillRows = 256;
-
   Stream& stream_;
-  const Encoding& encoding_;
   Mlp network_;
-  Buffer<int> cell_of_feature_;
-  Buffer<float> clean_, chances_, mask_;
-  OperandBuffer corrupted_;
+  CorruptedBatch batch_;
 };
 
 }  // namespace fillnet

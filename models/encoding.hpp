@@ -20,6 +20,8 @@ class Encoding {
 
   int cells() const { return schema_.columns(); }
   int features() const { return first_feature_.back(); }
+  int first_feature(int cell) const { return first_feature_[cell]; }
+  const Schema& schema() const { return schema_; }
   const Scaling& scaling() const { return scaling_; }
 
   void encode(std::span<const double> row, float* features) const;

@@ -2,17 +2,22 @@
 // their cells, then train a denoiser, the ADAE, on complete rows that lose theirs in the same way.
 #pragma once
 
-#include "models/autoencoder.hpp"
+#include "models/dae.hpp"
 
 namespace fillnet {
 
-class ImputeLm : public AutoencoderModel {
+class ImputeLm : public Dae {
  public:
-  using AutoencoderModel::AutoencoderModel;
+  using Dae::Dae;
+
+  // If set, `fit` calls it with one draw of the learned holes for each complete row.
+  std::function<void(Holes)> on_learned_holes;
 
  private:
-  const std::vector<int>& hidden_widths(const Recipe& recipe) const override { return recipe.adae; }
-  void train(const Job&, Denoiser& adae) override;
+  std::vector<int> widths(const Recipe& recipe, int features) const override {
+    return layer_widths(features, recipe.adae, features);
+  }
+  void train(const Job&) override;
 };
 
 }  // namespace fillnet

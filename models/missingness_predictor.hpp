@@ -5,7 +5,7 @@
 #pragma once
 
 #include "models/denoiser.hpp"
-#include "models/recipe.hpp"
+#include "models/mask_network.hpp"
 
 namespace fillnet {
 
@@ -13,7 +13,8 @@ class MissingnessPredictor {
  public:
   MissingnessPredictor(Trainer&, const Encoding&, const Recipe&);
 
-  // Algorithm 1, lines 3-14, on the features of complete rows. `share` is Stage's.
+  // Algorithm 1, lines 3-14, on the features of complete rows. `share` is Stage's. It does nothing
+  // if the recipe has no encoder.
   void train_encoder(Matrix<float> complete, const RowSplit&, double share);
 
   // Lines 15-25, on the data's incomplete rows.
@@ -22,11 +23,9 @@ class MissingnessPredictor {
   // Line 31, for all the rows at once: neither network changes any more.
   Buffer<float> keep_chances(Matrix<float> complete);
 
-  static std::vector<int> encoder_widths(const Encoding&, const Recipe&);
-  static std::vector<int> predictor_widths(const Encoding&, const Recipe&);
-
-  // The predictor's step: `features` and `masks` are those of the incomplete rows.
-  void step(const Step&, Matrix<const float> features, Matrix<const float> masks);
+  // Schedule::work of the two stages on so many rows.
+  double encoder_work(size_t rows) const;
+  double predictor_work(size_t rows) const;
 
  private:
   Operand encode(Operand rows);
@@ -35,11 +34,8 @@ class MissingnessPredictor {
   Stream& stream_;
   const Recipe& recipe_;
   const Encoding& encoding_;
-  Denoiser pdae_;
-  Mlp predictor_;
-  Buffer<int> cell_of_feature_;
-  Buffer<float> features_, mask_;
-  OperandBuffer input_;
+  std::optional<Denoiser> pdae_;
+  std::unique_ptr<MaskNetwork> network_;
 };
 
 }  // namespace fillnet

@@ -6,6 +6,7 @@
 
 #include "models/imputelm.hpp"
 #include "models/mean.hpp"
+#include "models/vae.hpp"
 
 namespace fillnet {
 
@@ -14,7 +15,7 @@ void Model::draw(Data&, int, uint64_t) {
 }
 
 const std::vector<std::string>& method_names() {
-  static const std::vector<std::string> names{"imputelm", "dae", "mean"};
+  static const std::vector<std::string> names{"imputelm", "dae", "vae", "mean"};
   return names;
 }
 
@@ -22,6 +23,7 @@ std::unique_ptr<Model> make_model(const std::string& method, const Schema& schem
                                   const DeviceOptions& device) {
   if (method == "imputelm") return std::make_unique<ImputeLm>(schema, device);
   if (method == "dae") return std::make_unique<Dae>(schema, device);
+  if (method == "vae") return std::make_unique<Vae>(schema, device);
   if (method == "mean") return std::make_unique<Mean>(schema);
   throw std::runtime_error(fmt::format("there is no method called '{}'", method));
 }

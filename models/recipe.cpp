@@ -37,12 +37,14 @@ int Schedule::steps_for(size_t rows) const {
   return static_cast<int>(std::clamp<double>(steps, least_steps, most_steps));
 }
 
-Stage Schedule::stage(const std::string& name, Parameters& parameters, const RowSplit& rows,
-                      std::function<void(const Step&)> step) const {
+Stage Schedule::stage(const std::string& name, const std::vector<Parameters*>& networks,
+                      const RowSplit& rows, std::function<void(const Step&)> step) const {
   const int steps = steps_for(rows.training.size());
+  const AdamSettings adam{.learning_rate = learning_rate, .decay_steps = decays ? steps : 0};
+  std::vector<Learner> learners;
+  for (Parameters* parameters : networks) learners.push_back({parameters, adam});
   return {.name = name,
-          .learners = {{&parameters,
-                        {.learning_rate = learning_rate, .decay_steps = decays ? steps : 0}}},
+          .learners = learners,
           .step = std::move(step),
           .training_rows = {rows.training},
           .validation_rows = stops_early ? RowLists{rows.validation} : RowLists{},
@@ -63,7 +65,13 @@ Recipe choose_recipe(const Data& data, int features, const Settings& settings) {
   recipe.predictor.assign(images ? 3 : 2, width);
   recipe.adae.assign(images ? 5 : 3, width);
   recipe.dae.assign(3, width);
-  if (!settings.hidden.empty()) recipe.adae = recipe.dae = settings.hidden;
+  recipe.vae = {width};
+  if (!settings.hidden.empty()) recipe.adae = recipe.dae = recipe.vae = settings.hidden;
+  recipe.vae.push_back(divide_up(width, 4));
+
+  // The thesis's VAE has no KL term and never meets a hole in training, so it fills them badly.
+  recipe.kl_weight = images ? 0.02f : 0.1f;
+  recipe.vae_denoises = true;
 
   recipe.mask_schedule = recipe.imputer_schedule = choose_schedule(images, settings);
   recipe.held_out_share = recipe.imputer_schedule.stops_early ? 0.1 : 0;
@@ -75,6 +83,11 @@ Recipe choose_recipe(const Data& data, int features, const Settings& settings) {
   // Without a floor, a column that is complete now could not be filled in a later file.
   if (!images) recipe.least_hole_chance = 0.05f;
   return recipe;
+}
+
+std::vector<int> mirrored(std::vector<int> widths) {
+  for (size_t i = widths.size() - 1; i-- > 0;) widths.push_back(widths[i]);
+  return widths;
 }
 
 std::vector<int> layer_widths(int input, std::vector<int> hidden, int output) {
