@@ -1,0 +1,48 @@
+// Timing the table's cases, each beside what the same device did at its best in the same run.
+#pragma once
+
+#include <map>
+
+#include "tests/kernels/cases/trial.hpp"
+
+namespace fillnet::bench {
+
+// Of one run of a kernel.
+struct Timing {
+  double seconds = 0;  // the median
+  double spread = 0;   // the interquartile range, as a share of the median
+};
+
+struct Result {
+  std::string kernel;
+  testing::Size size;
+  Timing timing;
+  double bytes = 0, flops = 0;
+
+  // The time that the bytes would take in a copy, or the flops in a large product, whichever is
+  // longer, as a share of the kernel's. It is 0 for a kernel that neither describes.
+  double share = 0;
+  const char* ceiling = "none";
+};
+
+class Bench {
+ public:
+  explicit Bench(Stream& stream) : stream_(stream) {}
+
+  // One size whose arrays stay in the cache, and one far beyond it.
+  std::vector<testing::Size> sizes_for(testing::Kind) const;
+
+  // Throws if the kernel's result is wrong.
+  Result measure(const testing::Case&, testing::Size);
+
+ private:
+  Timing time(const std::function<void()>& launch, bool capturable);
+  double copy_bytes_per_second(double bytes);
+  double product_flops_per_second();
+
+  Stream& stream_;
+  std::map<int, double> copy_rates_;  // by the rows copied
+  double product_rate_ = 0;
+};
+
+}  // namespace fillnet::bench
