@@ -41,14 +41,15 @@ struct MarColumn {
   float bias;    // b
 
   constexpr float term(float value, float mask) const { return mask != 0 ? weight * value : bias; }
-
-  // The cell's mask. `psi` has had the column's least taken off, and `mean` is ExpSum::sum / n.
-  FILLNET_HOST_DEVICE float draw(float psi, float mean, uint32_t word) const {
-    return to_uniform(word) * mean < rate * fast_exp(-psi) ? 0 : 1;
-  }
 };
 
-// All the matrices have one member. Element i of the mask uses random word i.
+// The cell's mask. Sixteen random bits are enough for a chance, and halve the work of Philox.
+constexpr float draw_mar_cell(float hole_chance, uint16_t bits) {
+  return (static_cast<float>(bits) + 0.5f) * 0x1p-16f < hole_chance ? 0 : 1;
+}
+
+// All the matrices have one member. Element i of the mask uses half i % 2 of random word i / 2, the
+// low half first.
 struct Mar {
   static constexpr int kMostParts = 256;
   static constexpr Shape kTotalsShape{1, 2, 2 * kMostParts};
@@ -63,6 +64,12 @@ struct Mar {
 
   constexpr MarColumn column(int j) const {
     return {parameters[j][0], parameters[j][1], parameters[j][2]};
+  }
+  constexpr size_t first_word(int j, int row) const { return (mask[j] - mask.data + row) / 2; }
+
+  // Times exp(total.least - psi), this is a cell's chance of being a hole.
+  constexpr float chance_factor(int j, ExpSum total) const {
+    return column(j).rate * static_cast<float>(values.cols) / total.sum;
   }
 };
 

@@ -33,14 +33,16 @@ __device__ ExpSum* block_totals(const Mar& k, int j) {
 // Draws four rows of column j, and returns their psi with what they showed added.
 __device__ Quad draw_cells(const Mar& k, int j, int row, ExpSum total) {
   const MarColumn column = k.column(j);
-  const float mean = total.sum / static_cast<float>(k.values.cols);
-  const Four<uint32_t> words = random_words(k.random, 0, k.mask[j] - k.mask.data + row);
+  const float factor = k.chance_factor(j, total);
+  const uint32_t words[] = {random_word(k.random, 0, k.first_word(j, row)),
+                            random_word(k.random, 0, k.first_word(j, row) + 1)};
   const Quad values = load(k.values[j] + row);
   Quad psi = load(k.psi.data + row);
   Quad mask;
   for (int i = 0; i < 4; ++i) {
     psi[i] -= total.least;
-    mask[i] = column.draw(psi[i], mean, words[i]);
+    const auto bits = static_cast<uint16_t>(words[i / 2] >> (16 * (i % 2)));
+    mask[i] = draw_mar_cell(factor * fast_exp(-psi[i]), bits);
     psi[i] += column.term(values[i], mask[i]);
   }
   store(k.mask[j] + row, mask);

@@ -48,7 +48,9 @@ void mar(Trial& t) {
     chances.push_back(hole_chances(column, numbers(0, j, 0)));
   }
   const auto is_observed = [&](At at) -> double {
-    const double margin = reference::uniform(t.word(shape, at)) - chances[at.row][at.col];
+    const uint32_t word = t.word(0, (static_cast<size_t>(at.row) * shape.stride() + at.col) / 2);
+    const double uniform = (at.col % 2 == 0 ? word % 65536 : word / 65536) / 65536.;
+    const double margin = uniform - chances[at.row][at.col];
     return std::abs(margin) < 1e-4 ? mask.now(at) : margin > 0;
   };
   t.expect("mask", mask, is_observed, kExact);
