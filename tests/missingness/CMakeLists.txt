@@ -1,0 +1,1 @@
+fillnet_test(missingness fillnet_missingness)

@@ -1,0 +1,1 @@
+fillnet_test(thesis fillnet_models)
