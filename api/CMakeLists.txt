@@ -1,0 +1,1 @@
+fillnet_library(api fillnet_io fillnet_models)

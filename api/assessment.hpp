@@ -1,0 +1,18 @@
+// How far a model's fills can be trusted.
+#pragma once
+
+#include <vector>
+
+#include "api/binding.hpp"
+#include "io/outcome.hpp"
+#include "models/model.hpp"
+
+namespace fillnet {
+
+// Sets the card's errors and quantile counts. The guesses are scored as they would be written.
+void record_errors(const std::vector<HeldOutCell>&, const Data& trained_on, const Binding&,
+                   ModelCard&);
+
+std::vector<ColumnOutcome> explain_columns(const ModelCard&, const Frame&);
+
+}  // namespace fillnet

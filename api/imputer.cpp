@@ -1,0 +1,122 @@
+#include "api/imputer.hpp"
+
+#include "api/assessment.hpp"
+#include "api/binding.hpp"
+#include "api/finish.hpp"
+#include "io/input.hpp"
+#include "io/output.hpp"
+#include "io/text.hpp"
+
+namespace fillnet {
+namespace {
+
+// Spreads the seeds of successive chunks over all 64 bits.
+constexpr uint64_t kGoldenRatio = 0x9E3779B97F4A7C15;
+
+void fill_constants(Frame& frame, const ModelCard& card, const Binding& binding) {
+  for (size_t k = 0; k < card.columns.size(); ++k) {
+    const int j = binding.position(k);
+    if (card.columns[k].role != Role::constant || j < 0) continue;
+    const double value = binding.to_frame(k, Finisher(card.columns[k])(card.columns[k].low));
+    for (int i = 0; i < frame.rows(); ++i) {
+      if (frame.has_hole(i, j)) frame.data[i][j] = value;
+    }
+  }
+}
+
+}  // namespace
+
+Imputer::Imputer(std::string method, DeviceOptions device)
+    : device_(device), card_{std::move(method)} {
+  if (std::ranges::count(method_names(), card_.method) == 0) {
+    fail("this fillnet has no method called {}", in_quotes(card_.method));
+  }
+}
+
+void Imputer::fit(const Frame& frame, const Settings& settings, const Monitor& monitor) {
+  ModelCard card{card_.method, frame.rows(), frame.data.schema.image, frame.columns};
+  card.errors.resize(card.columns.size());
+  const Binding binding(card, frame);
+  std::unique_ptr<Model> model;
+  if (binding.schema().columns() > 0) {
+    // Where the model sees every column, a copy would only double the memory.
+    const bool is_whole = binding.schema() == frame.data.schema;
+    const Data part = is_whole ? Data{} : binding.gather_all(frame);
+    const Data& data = is_whole ? frame.data : part;
+
+    model = make_model(card.method, data.schema, device_);
+    record_errors(model->fit(data, settings, monitor), data, binding, card);
+    card.blind_spots = find_blind_spots(data);
+  }
+  card_ = std::move(card);
+  model_ = std::move(model);
+}
+
+template <class Predict>
+Frame Imputer::fill_with(Frame frame, Rounding rounding, Predict predict) {
+  const Binding binding(card_, frame);
+  std::vector<Finisher> finishers;
+  for (size_t k = 0; k < card_.columns.size(); ++k) {
+    Column column = card_.columns[k];
+    const int j = binding.position(k);
+    if (j >= 0 && frame.columns[j].bounds.any()) column.bounds = frame.columns[j].bounds;
+    finishers.emplace_back(column, rounding == Rounding::like_column);
+  }
+
+  binding.for_each_chunk(frame, [&](const std::vector<int>& rows, Data& chunk) {
+    predict(chunk);
+    for (int r = 0; r < chunk.rows(); ++r) {
+      for (int m = 0; m < chunk.columns(); ++m) {
+        const auto [k, j] = binding.link(m);
+        if (j < 0 || !frame.has_hole(rows[r], j)) continue;
+        frame.data[rows[r]][j] = binding.to_frame(k, finishers[k](chunk[r][m]));
+      }
+    }
+  });
+  fill_constants(frame, card_, binding);
+  binding.describe_filled(frame);
+  return frame;
+}
+
+Frame Imputer::fill(Frame frame, Rounding rounding) {
+  return fill_with(std::move(frame), rounding, [&](Data& chunk) { model_->fill(chunk); });
+}
+
+Frame Imputer::sample(Frame frame, int index, uint64_t seed, Rounding rounding) {
+  return fill_with(std::move(frame), rounding, [&](Data& chunk) {
+    model_->draw(chunk, index, seed);
+    seed += kGoldenRatio;
+  });
+}
+
+bool Imputer::can_draw() const {
+  return model_ ? model_->can_draw() : make_model(card_.method, {{0, 0}}, device_)->can_draw();
+}
+
+std::vector<ColumnOutcome> Imputer::explain(const Frame& frame) const {
+  return explain_columns(card_, frame);
+}
+
+std::string Imputer::to_bytes() const {
+  if (card_.columns.empty()) fail("the imputer has not been fitted");
+  return encode_model({card_, model_ ? model_->save() : Tensors{}});
+}
+
+Imputer Imputer::from_bytes(std::string_view bytes, DeviceOptions device) {
+  ModelFile file = decode_model(bytes);
+  Imputer imputer(file.card.method, device);
+  imputer.card_ = std::move(file.card);
+  if (const Schema schema = model_schema(imputer.card_); schema.columns() > 0) {
+    imputer.model_ = make_model(imputer.card_.method, schema, device);
+    imputer.model_->load(file.tensors);
+  }
+  return imputer;
+}
+
+void Imputer::save(const std::string& path) const { write_file(path, to_bytes()); }
+
+Imputer Imputer::load(const std::string& path, DeviceOptions device) {
+  return naming_file(path, [&] { return from_bytes(read_file(path), device); });
+}
+
+}  // namespace fillnet

@@ -1,0 +1,23 @@
+// The formats in which MNIST (IDX) and CIFAR-10 (binary batches) are published.
+#pragma once
+
+#include "io/array.hpp"
+
+namespace fillnet {
+
+bool is_idx(std::string_view bytes);
+Array open_idx(std::string bytes);
+std::string idx_header(ElementType, const std::vector<size_t>& shape);
+
+bool is_cifar(std::string_view bytes);
+Array open_cifar(std::string bytes);
+
+// Whole data sets, gzipped or not, with their values as stored: 0 to 255.
+struct LabelledImages {
+  Data images;
+  std::vector<int> labels;
+};
+LabelledImages read_idx(const std::string& images_path, const std::string& labels_path);
+LabelledImages read_cifar(const std::string& batch_path);
+
+}  // namespace fillnet

@@ -1,0 +1,28 @@
+// The largest inputs that are read. docs/files.md lists them for users.
+#pragma once
+
+#include <cstddef>
+
+namespace fillnet {
+
+inline constexpr size_t kMiB = size_t{1} << 20;
+
+inline constexpr size_t kMaxColumns = 50'000;
+inline constexpr size_t kMaxCellBytes = 16 * kMiB;
+inline constexpr size_t kMaxCategories = 1'000;
+inline constexpr size_t kMaxImageValues = size_t{1} << 20;  // height x width x channels
+inline constexpr size_t kMaxCells = 2'000'000'000;          // so that an int counts them
+inline constexpr size_t kMaxInputBytes = 16'384 * kMiB;     // after decompression
+
+// Real data shrinks far less than a decompression bomb, which this stops early.
+inline constexpr size_t kMaxExpansion = 250;
+inline constexpr size_t kAnyExpansionBytes = 256 * kMiB;
+
+// Sums of squares of such numbers stay finite.
+inline constexpr double kMaxMagnitude = 1e140;
+
+// These throw before anything is allocated, with a message that names the limit.
+void check_table_size(size_t rows, size_t columns);
+void check_image_size(size_t images, size_t height, size_t width, size_t channels);
+
+}  // namespace fillnet
