@@ -32,7 +32,8 @@ class ErrorSum {
 };
 
 // Each column's mean or mode. The model sees an ordered category as a number.
-std::vector<double> typical_values(const Data& data, const Binding& binding, const ModelCard& card) {
+std::vector<double> typical_values(const Data& data, const Binding& binding,
+                                   const ModelCard& card) {
   std::vector<double> typical;
   for (const ColumnSummary& summary : summarise_columns(data)) typical.push_back(summary.typical);
   for (int m = 0; m < data.columns(); ++m) {
@@ -51,7 +52,8 @@ std::string reason_left(Role role) {
   switch (role) {
     case Role::empty: return "the column has no value to learn from";
     case Role::ignored: return "the column is ignored";
-    case Role::identifier: return "identifiers cannot be guessed (--number or --category if it is none)";
+    case Role::identifier:
+      return "identifiers cannot be guessed (--number or --category if it is none)";
     case Role::date: return "dates and times are not filled";
     default: return "free text is not filled (--category if it is a category)";
   }
@@ -66,14 +68,16 @@ std::string describe_rows(const BlindSpot& spot, const ModelCard& card, const Bi
   return fmt::format("{} is {}{}", label(card.columns, k),
                      by.levels.empty() ? printable(format_number(edge, by.look))
                                        : in_quotes(by.levels[static_cast<size_t>(edge)]),
-                     is_one_value ? "" : is_low_end ? " or less" : " or more");
+                     is_one_value ? ""
+                     : is_low_end ? " or less"
+                                  : " or more");
 }
 
 // `spots` are the column's own, largest first.
 std::string describe_doubt(size_t fills, const std::vector<BlindSpot>& spots, const ModelCard& card,
                            const Binding& binding) {
-  const std::string count = fills == 1 ? "1 fill is an extrapolation"
-                                       : with_commas(fills) + " fills are extrapolations";
+  const std::string count =
+      fills == 1 ? "1 fill is an extrapolation" : with_commas(fills) + " fills are extrapolations";
   const auto by_design = std::ranges::find_if(spots, [](const BlindSpot& spot) {
     return spot.low == spot.high && spot.share >= kNotApplicableShare;
   });
@@ -81,9 +85,10 @@ std::string describe_doubt(size_t fills, const std::vector<BlindSpot>& spots, co
     return fmt::format("{}: it was never observed in rows like theirs, such as where {}", count,
                        describe_rows(spots[0], card, binding));
   }
-  return fmt::format("{}, and probably not applicable: {} of the holes are where {}. To leave them, "
-                     "write a marker there and name it with --keep", count,
-                     percent(by_design->share), describe_rows(*by_design, card, binding));
+  return fmt::format(
+      "{}, and probably not applicable: {} of the holes are where {}. To leave them, "
+      "write a marker there and name it with --keep",
+      count, percent(by_design->share), describe_rows(*by_design, card, binding));
 }
 
 void count_extrapolations(const ModelCard& card, const Binding& binding, const Frame& frame,

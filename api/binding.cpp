@@ -17,13 +17,15 @@ std::string describe_kind(const std::optional<ImageShape>& image) {
 [[noreturn]] void refuse_absent(const ModelCard& card, size_t k, const Frame& frame) {
   const std::string& name = card.columns[k].name;
   const auto is_unnamed = [](const Column& column) { return column.name.empty(); };
-  if (std::ranges::all_of(frame.columns, is_unnamed) || std::ranges::all_of(card.columns, is_unnamed)) {
+  if (std::ranges::all_of(frame.columns, is_unnamed) ||
+      std::ranges::all_of(card.columns, is_unnamed)) {
     fail("the model was trained on {} and this has {}; without names, they cannot be matched",
          counted(card.columns.size(), "column"), frame.columns.size());
   }
-  fail("the model uses the column {}, which is not here. If new data will not have it, as with the "
-       "outcome of a prediction task, train with --ignore {}", in_quotes(label(card.columns, k)),
-       shell_word(name.empty() ? std::to_string(k + 1) : name));
+  fail(
+      "the model uses the column {}, which is not here. If new data will not have it, as with the "
+      "outcome of a prediction task, train with --ignore {}",
+      in_quotes(label(card.columns, k)), shell_word(name.empty() ? std::to_string(k + 1) : name));
 }
 
 }  // namespace
@@ -122,7 +124,8 @@ void Binding::for_each_chunk(
   Data chunk{schema_};
   const int count = frame.rows();
   for (int i = 0; i < count; ++i) {
-    if (std::ranges::any_of(links_, [&](Link link) { return link.j >= 0 && frame.has_hole(i, link.j); })) {
+    if (std::ranges::any_of(links_,
+                            [&](Link link) { return link.j >= 0 && frame.has_hole(i, link.j); })) {
       rows.push_back(i);
       append_row(frame, i, chunk);
     }

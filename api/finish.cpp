@@ -5,7 +5,8 @@
 namespace fillnet {
 
 Finisher::Finisher(const Column& column, bool round)
-    : low_(column.bounds.low.value_or(std::min(column.low, column.bounds.high.value_or(column.low)))),
+    : low_(column.bounds.low.value_or(
+          std::min(column.low, column.bounds.high.value_or(column.low)))),
       high_(std::max(low_, column.bounds.high.value_or(column.high))) {
   if (!column.levels.empty()) {
     look_.places = 0;

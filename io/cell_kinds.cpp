@@ -55,8 +55,9 @@ double bare_number(std::string_view text) {
 bool is_usual_marker(std::string_view text) {
   constexpr std::array<std::string_view, 13> kMarkers{
       "na", "n/a", "nan", "null", "?", ".", "#n/a", "#na", "<na>", "n.a.", "-nan", "\\n", "#null!"};
-  return text.empty() ||
-         std::ranges::any_of(kMarkers, [&](auto marker) { return equals_in_any_case(text, marker); });
+  return text.empty() || std::ranges::any_of(kMarkers, [&](auto marker) {
+           return equals_in_any_case(text, marker);
+         });
 }
 
 bool is_na(std::string_view text) { return equals_in_any_case(text, "na"); }

@@ -128,7 +128,8 @@ std::vector<size_t> count_holes(const Frame& frame) {
   std::vector<size_t> holes(frame.columns.size());
   const int rows = frame.rows();
   for (int i = 0; i < rows; ++i) {
-    for (int j = 0; j < frame.width(); ++j) holes[frame.column_of(j)] += frame.has_hole(i, j) ? 1 : 0;
+    for (int j = 0; j < frame.width(); ++j)
+      holes[frame.column_of(j)] += frame.has_hole(i, j) ? 1 : 0;
   }
   return holes;
 }

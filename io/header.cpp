@@ -62,9 +62,12 @@ struct Votes {
 class TopFinder {
  public:
   TopFinder(const std::vector<SampleRow>& sample, const ReadOptions& options)
-      : sample_(sample), width_(usual_width(sample)), top_rows_(std::min(sample.size(), kMostTopRows)) {
+      : sample_(sample),
+        width_(usual_width(sample)),
+        top_rows_(std::min(sample.size(), kMostTopRows)) {
     for (const auto* markers : {&options.na, &options.keep}) {
-      for (const auto& marker : *markers) markers_.insert(fold(marker.substr(marker.find('=') + 1)));
+      for (const auto& marker : *markers)
+        markers_.insert(fold(marker.substr(marker.find('=') + 1)));
     }
     const size_t body = std::clamp<size_t>(sample.size() / 2, 1, kMostTopRows);
     for (size_t i = 0; i < sample.size(); ++i) {
@@ -84,8 +87,9 @@ class TopFinder {
     for (size_t i = 0; i < top_rows_; ++i) {
       if (is_comment(sample_[i])) continue;
       const size_t texts = texts_of(sample_[i]).size();
-      const bool is_full = texts + std::max<size_t>(1, fullest_ / 4) >= fullest_ &&
-                           (texts > 1 || width_ == 1 || content_of(sample_[i].cells[0]).text.empty());
+      const bool is_full =
+          texts + std::max<size_t>(1, fullest_ / 4) >= fullest_ &&
+          (texts > 1 || width_ == 1 || content_of(sample_[i].cells[0]).text.empty());
       if (is_full && (required || reads_like_names(sample_[i]))) return i;
       if (texts >= fullest_) break;
     }
@@ -181,7 +185,8 @@ class TopFinder {
     const bool is_bracketed =
         std::ranges::all_of(texts_of(row), [](auto text) { return has("([", text[0]); });
     const bool names_more = votes.like_names() > 1 && distinct_texts(row) > names_so_far;
-    return votes.like_data == 0 && (votes.words_over_numbers > (is_bracketed ? 0 : 1) || names_more);
+    return votes.like_data == 0 &&
+           (votes.words_over_numbers > (is_bracketed ? 0 : 1) || names_more);
   }
 
   const std::vector<SampleRow>& sample_;

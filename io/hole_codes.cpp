@@ -84,10 +84,12 @@ void refuse_hole_codes(const Frame& frame, const std::vector<Origin>& origins) {
       names.push_back(label(frame.columns, columns[k]));
     }
     if (columns.size() > kMostNamed) names.emplace_back("…");
-    fail("{0} looks like a code for a missing value: it repeats far outside the other values in "
-         "{1} ({2}). If it is one, use --na {0}. If it is a real value, use --number {3}, and the "
-         "same for each such column", value, counted(columns.size(), "column"), fmt::join(names, ", "),
-         shell_word(flag_name(frame.columns, columns[0])));
+    fail(
+        "{0} looks like a code for a missing value: it repeats far outside the other values in "
+        "{1} ({2}). If it is one, use --na {0}. If it is a real value, use --number {3}, and the "
+        "same for each such column",
+        value, counted(columns.size(), "column"), fmt::join(names, ", "),
+        shell_word(flag_name(frame.columns, columns[0])));
   }
 }
 

@@ -79,7 +79,10 @@ bool is_cifar(std::string_view bytes) {
 Array open_cifar(std::string bytes) {
   if (!is_cifar(bytes)) fail("it is not a batch of CIFAR-10's binary version");
   const size_t images = bytes.size() / kCifarRecord;
-  return {ArrayFormat::cifar, std::move(bytes), 1, {'u', 1},
+  return {ArrayFormat::cifar,
+          std::move(bytes),
+          1,
+          {'u', 1},
           {{images, kCifarRecord}, {kCifarSide, kCifarSide}, {kCifarSide, 1}, {3, kCifarPlane}}};
 }
 

@@ -26,8 +26,10 @@ void check_expansion(gzFile file, size_t bytes) {
   if (gzdirect(file) != 0 || bytes <= kAnyExpansionBytes) return;
   const z_off_t compressed = gzoffset(file);  // negative for a pipe
   if (compressed >= 0 && bytes / kMaxExpansion > static_cast<size_t>(compressed)) {
-    fail("it unpacks to over {} times its size, which is past the limit; if that is right, "
-         "decompress it first", kMaxExpansion);
+    fail(
+        "it unpacks to over {} times its size, which is past the limit; if that is right, "
+        "decompress it first",
+        kMaxExpansion);
   }
 }
 

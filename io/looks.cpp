@@ -86,8 +86,8 @@ int usual_places(const std::map<int, int>& counts) {
 }
 
 void describe_digits(const Survey& survey, Look& look) {
-  look.scientific =
-      2 * survey.count_if([](auto& v) { return v.number && v.number->exponent; }) > survey.numbers();
+  look.scientific = 2 * survey.count_if([](auto& v) { return v.number && v.number->exponent; }) >
+                    survey.numbers();
   std::map<int, int> places;
   std::map<int, int> written;
   std::map<std::string_view, int> groups;
@@ -102,7 +102,8 @@ void describe_digits(const Survey& survey, Look& look) {
   look.places = usual_places(places);
   // A writer that drops trailing zeros shortens about one cell in ten.
   const auto [usual, count] = commonest(written);
-  look.padding = written.empty() || count >= 0.97 * survey.numbers() ? usual : written.begin()->first;
+  look.padding =
+      written.empty() || count >= 0.97 * survey.numbers() ? usual : written.begin()->first;
   look.group = commonest(groups).first;
 }
 
@@ -154,9 +155,11 @@ void find_looks(const Table& table, const ReadOptions& options, const std::vecto
     Survey& survey = surveys[j];
     const Look look = find_look(survey, point.value_or('.'), separator);
     if (!point && is_numeric(columns[j].role) && survey.numbers() == survey.observed()) {
-      fail("line {}: {} in {} may have a decimal or a thousands separator. Say which with "
-           "--decimal . or --decimal ,", table.line_of(evidence[j].example->first_row),
-           in_quotes(evidence[j].example->text), label(columns, j));
+      fail(
+          "line {}: {} in {} may have a decimal or a thousands separator. Say which with "
+          "--decimal . or --decimal ,",
+          table.line_of(evidence[j].example->first_row), in_quotes(evidence[j].example->text),
+          label(columns, j));
     }
     columns[j].look =
         known != nullptr ? merge_looks(look, known->look, !survey.values.empty()) : look;

@@ -26,7 +26,9 @@ struct Saver {
   Json& json;
 
   template <class T>
-  void operator()(const char* key, const T& value) { json[key] = value; }
+  void operator()(const char* key, const T& value) {
+    json[key] = value;
+  }
   template <class T>
   void operator()(const char* key, const std::optional<T>& value) {
     if (value) json[key] = *value;
@@ -49,7 +51,9 @@ struct Loader {
   const Json& json;
 
   template <class T>
-  void operator()(const char* key, T& value) const { json.at(key).get_to(value); }
+  void operator()(const char* key, T& value) const {
+    json.at(key).get_to(value);
+  }
   template <class T>
   void operator()(const char* key, std::optional<T>& value) const {
     if (json.contains(key)) value = json[key].get<T>();

@@ -137,13 +137,14 @@ bool has_unit_of(const Number& number, const Look& look) {
 bool is_currency(std::string_view affix) {
   // The last three are the euro, pound and yen of Windows-1252.
   return !affix.empty() &&
-         is_one_of(trim(affix), {"$", "€", "£", "¥", "₹", "₩", "₽", "R$", "US$", "A$", "C$", "USD",
-                                 "EUR", "GBP", "CHF", "JPY", "\x80", "\xA3", "\xA5"});
+         is_one_of(trim(affix), {"$", "€", "£", "¥", "₹", "₩", "₽", "R$", "US$", "A$", "C$",
+                                 "USD", "EUR", "GBP", "CHF", "JPY", "\x80", "\xA3", "\xA5"});
 }
 
 double round_like(double value, const Look& look) {
   if (look.places < 0) return value;
-  if (look.scientific) return parse_plain(fmt::format("{:.{}e}", value, look.places)).value_or(value);
+  if (look.scientific)
+    return parse_plain(fmt::format("{:.{}e}", value, look.places)).value_or(value);
   // Beyond these a double holds neither the power of ten nor the digits exactly.
   const double scale = std::pow(10.0, look.places);
   if (scale > 1e22 || std::abs(value) * scale > 9e15) return value;
@@ -158,7 +159,8 @@ std::string format_number(double value, const Look& look) {
   take(rest, ".");
   const std::string_view decimals = take_digits(rest);
 
-  std::string text = value < 0 ? "-" + look.prefix : look.prefix;
+  std::string text(value < 0 ? 1 : 0, '-');
+  text += look.prefix;
   for (size_t i = 0; i < whole.size(); ++i) {
     if (i > 0 && (whole.size() - i) % 3 == 0) text += look.group;
     text += whole[i];

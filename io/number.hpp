@@ -9,8 +9,8 @@ namespace fillnet {
 
 // How a column's cells are written, so that its fills can be written alike.
 struct Look {
-  int places = -1;  // fills are rounded to this many decimals; -1 if they are not
-  int padding = 0;  // and given at least this many
+  int places = -1;          // fills are rounded to this many decimals; -1 if they are not
+  int padding = 0;          // and given at least this many
   bool scientific = false;  // both then count the decimals before the exponent
   char point = '.';
   std::string group;  // between thousands

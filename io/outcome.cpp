@@ -14,7 +14,8 @@ std::string describe_error(Role role, double error) {
 
 }  // namespace
 
-TextTable outcome_table(const std::vector<ColumnOutcome>& outcomes, const std::string& count_heading) {
+TextTable outcome_table(const std::vector<ColumnOutcome>& outcomes,
+                        const std::string& count_heading) {
   TextTable table{{"column", "type", count_heading, "expected error", "with mean/mode"}};
   for (const ColumnOutcome& outcome : outcomes) {
     std::vector<std::string> row{outcome.label, std::string(role_name(outcome.role)), "0", "", ""};
@@ -29,16 +30,21 @@ TextTable outcome_table(const std::vector<ColumnOutcome>& outcomes, const std::s
   return table;
 }
 
+std::string describe_images(size_t count, const ImageShape& shape) {
+  return fmt::format("{} of {} x {}{}", counted(count, "image"), shape.height, shape.width,
+                     shape.channels > 1 ? fmt::format(" x {}", shape.channels) : "");
+}
+
 std::string describe_size(const Frame& frame) {
   const std::vector<size_t> counts = count_holes(frame);
   const size_t holes = std::accumulate(counts.begin(), counts.end(), size_t{0});
-  std::string size = counted(frame.rows(), "row") + ", " + counted(frame.width(), "column");
-  if (const auto& image = frame.data.schema.image) {
-    size = fmt::format("{} of {} x {}", counted(frame.rows(), "image"), image->height, image->width);
-    if (image->channels > 1) size += fmt::format(" x {}", image->channels);
-  }
-  return fmt::format("{}, {} ({})", size, counted(holes, "hole"),
-                     percent(static_cast<double>(holes) / static_cast<double>(frame.data.values.size())));
+  const auto& image = frame.data.schema.image;
+  const std::string size =
+      image ? describe_images(frame.rows(), *image)
+            : counted(frame.rows(), "row") + ", " + counted(frame.width(), "column");
+  return fmt::format(
+      "{}, {} ({})", size, counted(holes, "hole"),
+      percent(static_cast<double>(holes) / static_cast<double>(frame.data.values.size())));
 }
 
 std::string percent(double share) {
@@ -50,7 +56,7 @@ std::string percent(double share) {
 std::string brief(double value) {
   const double size = std::abs(value);
   if (size < 9.95 || size >= 1e12) return value == 0 ? "0" : fmt::format("{:#.2g}", value);
-  return (value < 0 ? "-" : "") + with_commas(std::llround(size));
+  return fmt::format("{}{}", value < 0 ? "-" : "", with_commas(std::llround(size)));
 }
 
 std::vector<HolePattern> commonest_patterns(const Frame& frame, size_t most) {

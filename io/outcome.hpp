@@ -12,10 +12,10 @@ namespace fillnet {
 struct ColumnOutcome {
   std::string label;
   Role role;
-  size_t holes = 0;          // all filled, if the role is one that is filled
-  size_t extrapolated = 0;   // of them
+  size_t holes = 0;         // all filled, if the role is one that is filled
+  size_t extrapolated = 0;  // of them
   ColumnError error;
-  std::string remark;        // why holes are left, or why fills deserve doubt
+  std::string remark;  // why holes are left, or why fills deserve doubt
 };
 
 // Rows of cells, the first of which holds the headings.
@@ -27,8 +27,9 @@ TextTable outcome_table(const std::vector<ColumnOutcome>&, const std::string& co
 // "344 rows, 8 columns, 19 holes (0.7%)"
 std::string describe_size(const Frame&);
 
-std::string percent(double share);  // "0.7%", "12%"
-std::string brief(double value);    // two significant digits, or all of a large number's
+std::string describe_images(size_t count, const ImageShape&);  // "3 images of 28 x 28"
+std::string percent(double share);                             // "0.7%", "12%"
+std::string brief(double value);  // two significant digits, or all of a large number's
 
 // The commonest sets of columns that have holes together.
 struct HolePattern {

@@ -44,10 +44,10 @@ class Decoder {
     png_set_interlace_handling(png_);
     png_read_update_info(png_, info_);
 
-    Picture picture{.shape{static_cast<int>(png_get_image_height(png_, info_)),
-                           static_cast<int>(png_get_image_width(png_, info_)),
-                           png_get_channels(png_, info_)},
-                    .bits = png_get_bit_depth(png_, info_)};
+    Picture picture{
+        .shape{static_cast<int>(png_get_image_height(png_, info_)),
+               static_cast<int>(png_get_image_width(png_, info_)), png_get_channels(png_, info_)},
+        .bits = png_get_bit_depth(png_, info_)};
     check_image_size(1, picture.shape.height, picture.shape.width, picture.colours());
     png_unknown_chunkp chunks = nullptr;
     const size_t count = png_get_unknown_chunks(png_, info_, &chunks);

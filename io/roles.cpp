@@ -1,6 +1,5 @@
 #include "io/roles.hpp"
 
-#include <map>
 #include <set>
 
 #include "io/cell_kinds.hpp"
@@ -60,7 +59,8 @@ bool holds_numbers(const Survey& survey, const Look& look) {
   const int words = survey.observed() - numbers;
   const auto distinct_words = std::ranges::count_if(survey.values, is_word);
   const auto distinct_numbers = std::ssize(survey.values) - distinct_words;
-  const bool has_unit = !look.suffix.empty() && trim(look.suffix) != "%" && !is_currency(look.suffix);
+  const bool has_unit =
+      !look.suffix.empty() && trim(look.suffix) != "%" && !is_currency(look.suffix);
 
   if (words == 0) return true;
   if (distinct_numbers > kFewValues) {
@@ -87,19 +87,19 @@ bool holds_codes(const Survey& survey, const Quoting& quoting) {
   return padded > 0 && (same_length == survey.observed() || 5 * padded > survey.observed());
 }
 
-// With no name to go by: a first column that counts the rows or is long, or long digits of one
-// length.
+// With no name to go by: a first column that counts the rows or is long, or long digits that start
+// alike, as those from one counter do and amounts do not.
 bool is_shaped_like_serial_numbers(const Survey& survey, bool is_first) {
-  std::map<size_t, int> lengths;
-  for (const Spelling& value : survey.values) lengths[value.text.size()] += value.count;
-  const bool is_long = lengths.begin()->first >= 5;
+  const std::string_view first = survey.values[0].text;
+  const bool is_long =
+      std::ranges::all_of(survey.values, [](auto& v) { return v.text.size() >= 5; });
   if (!is_first) {
-    const double most = 0.9 * survey.observed();
-    return is_long && std::ranges::any_of(lengths, [&](auto entry) { return entry.second >= most; });
+    return is_long &&
+           std::ranges::all_of(survey.values, [&](auto& v) { return v.text[0] == first[0]; });
   }
   const auto magnitude = [](const Spelling& v) { return std::pair(v.text.size(), v.text); };
-  return is_long || (is_one_of(survey.values[0].text, {"0", "1"}) &&
-                     std::ranges::is_sorted(survey.values, {}, magnitude));
+  return is_long ||
+         (is_one_of(first, {"0", "1"}) && std::ranges::is_sorted(survey.values, {}, magnitude));
 }
 
 // Taking an amount for an identifier loses far more than the reverse, so this needs whole numbers
@@ -132,8 +132,8 @@ Role role_of_words(const Survey& survey, const Column& column) {
   std::set<std::string> keys;
   for (const Spelling& value : survey.values) keys.insert(level_key(value.text));
   const auto distinct = std::ssize(keys);
-  const bool repeats = distinct > kFewValues ? 2 * distinct <= observed
-                                             : distinct < observed || observed < 5;
+  const bool repeats =
+      distinct > kFewValues ? 2 * distinct <= observed : distinct < observed || observed < 5;
   if (repeats && distinct <= kMostFoundCategories) return Role::category;
   const bool is_spaced = survey.count_if([](auto& v) { return has(v.text, ' '); }) > 0;
   return 10 * distinct >= int64_t{9} * observed && !is_spaced ? Role::identifier : Role::text;
@@ -165,7 +165,8 @@ bool marks_holes_otherwise(const std::vector<Survey>& surveys, const std::vector
     if (surveys[j].values.empty()) continue;
     for (const Spelling& marker : surveys[j].markers) {
       if (is_numeric(columns[j].role)) in_numbers.insert(fold(marker.text));
-      if (has_levels(columns[j].role) && !is_na(marker.text)) in_categories.insert(fold(marker.text));
+      if (has_levels(columns[j].role) && !is_na(marker.text))
+        in_categories.insert(fold(marker.text));
     }
   }
   const auto& markers = in_numbers.empty() ? in_categories : in_numbers;
@@ -179,7 +180,8 @@ std::vector<NaIsValue> decide_roles(const Table& table, const std::vector<Survey
                                     std::vector<Column>& columns) {
   const Quoting quoting(surveys);
   for (size_t j = 0; j < columns.size(); ++j) {
-    if (origins[j].is_open) columns[j].role = role_of(table, surveys[j], columns[j], j == 0, quoting);
+    if (origins[j].is_open)
+      columns[j].role = role_of(table, surveys[j], columns[j], j == 0, quoting);
   }
 
   const bool otherwise = marks_holes_otherwise(surveys, columns);

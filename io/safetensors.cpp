@@ -38,7 +38,8 @@ std::string file_checksum(std::string_view file) {
 template <class T>
 std::vector<T> take_values(std::string_view bytes, const std::vector<int64_t>& shape) {
   double size = sizeof(T);  // an integer could overflow
-  for (const int64_t extent : shape) size *= extent < 0 ? std::nan("") : static_cast<double>(extent);
+  for (const int64_t extent : shape)
+    size *= extent < 0 ? std::nan("") : static_cast<double>(extent);
   if (size != static_cast<double>(bytes.size())) refuse_damage();
   std::vector<T> values(bytes.size() / sizeof(T));
   std::ranges::copy(bytes, reinterpret_cast<char*>(values.data()));
@@ -88,7 +89,8 @@ TensorFile decode(const std::string& format, std::string_view bytes) {
 
 }  // namespace
 
-std::string encode_safetensors(const std::string& format, std::map<std::string, std::string> metadata,
+std::string encode_safetensors(const std::string& format,
+                               std::map<std::string, std::string> metadata,
                                const Tensors& tensors) {
   metadata["format"] = format;
   metadata["version"] = std::to_string(kFileVersion);
@@ -102,7 +104,8 @@ std::string encode_safetensors(const std::string& format, std::map<std::string, 
       if (values == nullptr) continue;
       const size_t begin = data.size();
       data.append(reinterpret_cast<const char*>(values->data()), values->size() * sizeof(T));
-      header[name] = {{"dtype", type}, {"shape", tensor.shape}, {"data_offsets", {begin, data.size()}}};
+      header[name] = {
+          {"dtype", type}, {"shape", tensor.shape}, {"data_offsets", {begin, data.size()}}};
     }
   };
   append_all(0.0, "F64");
@@ -125,7 +128,8 @@ TensorFile decode_safetensors(const std::string& format, std::string_view bytes)
 }
 
 bool is_safetensors(std::string_view bytes) {
-  return bytes.size() > kLength.size && bytes.substr(4).starts_with(std::string_view("\0\0\0\0{", 5));
+  return bytes.size() > kLength.size &&
+         bytes.substr(4).starts_with(std::string_view("\0\0\0\0{", 5));
 }
 
 uint32_t checksum(std::string_view bytes, uint32_t of_earlier_bytes) {

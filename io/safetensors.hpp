@@ -18,8 +18,8 @@ struct TensorFile {
 };
 
 // Adds "format", "version" and "crc32" to the metadata.
-std::string encode_safetensors(const std::string& format, std::map<std::string, std::string> metadata,
-                               const Tensors&);
+std::string encode_safetensors(const std::string& format,
+                               std::map<std::string, std::string> metadata, const Tensors&);
 
 // Throws if the file has another format or a newer version, or is cut or altered.
 TensorFile decode_safetensors(const std::string& format, std::string_view bytes);

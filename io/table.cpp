@@ -91,8 +91,10 @@ class RowFinder {
                             (cells_.size() == 1 || cells_[0].starts_with("# "));
     if (is_comment) return;
     if (cells_.size() > width && used_width(cells_) > width) {
-      fail("line {} has {} cells, and the table has {}. Put quotes round a cell that holds the "
-           "separator", line(at), cells_.size(), counted(width, "column"));
+      fail(
+          "line {} has {} cells, and the table has {}. Put quotes round a cell that holds the "
+          "separator",
+          line(at), cells_.size(), counted(width, "column"));
     }
     if (cells_.size() < width) short_rows_.push_back(at);
     if (cells_.size() == width && is_empty(cells_.back())) ++rows_ending_empty_;

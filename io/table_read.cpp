@@ -30,7 +30,8 @@ class ColumnReader {
         na_(na),
         may_become_text_(origin.is_open),
         is_plain_(column.look.point == '.' && column.look.suffix.empty()) {
-    for (const std::string& level : column.levels) indices_.emplace(level_key(level), indices_.size());
+    for (const std::string& level : column.levels)
+      indices_.emplace(level_key(level), indices_.size());
   }
 
   Reading read(std::string_view cell) {
@@ -129,9 +130,10 @@ class ColumnReader {
          with_commas(kMaxCategories), shell_word(name));
   }
   if (columns[j].role == Role::ordered) fail("{} is not in the list given to --ordered", place);
-  fail("{0} is not a finite number like the others. Correct it, or use --na {1} (a hole), --keep "
-       "{1} (not applicable), --category {2} or --ignore {2}", place, shell_word(name + "=" + text),
-       shell_word(name));
+  fail(
+      "{0} is not a finite number like the others. Correct it, or use --na {1} (a hole), --keep "
+      "{1} (not applicable), --category {2} or --ignore {2}",
+      place, shell_word(name + "=" + text), shell_word(name));
 }
 
 void name_categories(std::vector<ColumnReader>& readers, const std::vector<Column>& columns,

@@ -136,7 +136,8 @@ std::string own_marker(const Table& table, const Frame& given) {
 
 void write_table(const Table& table, const Frame& given, const Frame& filled, OutputFile& file) {
   splice(
-      table, file, [&](int i, int j) { return is_hole(given.data[i][j]) && !is_hole(filled.data[i][j]); },
+      table, file,
+      [&](int i, int j) { return is_hole(given.data[i][j]) && !is_hole(filled.data[i][j]); },
       [&](int i, int j) { return cell_for(filled.columns[j], filled.data[i][j], table.dialect); });
 }
 

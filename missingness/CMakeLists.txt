@@ -1,1 +1,2 @@
 fillnet_library(missingness fillnet_engine)
+target_link_libraries(fillnet_missingness PRIVATE Eigen3::Eigen)

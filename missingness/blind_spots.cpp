@@ -38,7 +38,8 @@ class Finder {
   void search_by(int by) {
     const auto value = [&](int row) { return data_[row][by]; };
     std::vector<int> sorted;
-    std::ranges::copy_if(sample_, std::back_inserter(sorted), [&](int i) { return !is_hole(value(i)); });
+    std::ranges::copy_if(sample_, std::back_inserter(sorted),
+                         [&](int i) { return !is_hole(value(i)); });
     std::ranges::sort(sorted, {}, value);
 
     if (data_.schema.levels[by] == 0) {
@@ -79,7 +80,8 @@ class Finder {
 
     spot.share = static_cast<double>(rows) / holes;
     std::vector<BlindSpot>& spots = spots_[spot.column];
-    spots.insert(std::ranges::upper_bound(spots, spot.share, std::greater(), &BlindSpot::share), spot);
+    spots.insert(std::ranges::upper_bound(spots, spot.share, std::greater(), &BlindSpot::share),
+                 spot);
     if (spots.size() > kMostPerColumn) spots.pop_back();
   }
 

@@ -1,0 +1,59 @@
+// Flags that several executables share.
+#pragma once
+
+#include <CLI/CLI.hpp>
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "apps/common/program.hpp"
+#include "kernels/options.hpp"
+
+namespace fillnet {
+
+// A flag that takes one of some words, each of which stands for a value.
+template <class T>
+CLI::Option* add_choice(CLI::App& app, const std::string& flag, T& value,
+                        const std::vector<std::pair<std::string, T>>& choices,
+                        const std::string& help) {
+  std::vector<std::string> words;
+  words.reserve(choices.size());
+  for (const auto& choice : choices) words.push_back(choice.first);
+  const auto set = [&value, values = std::map<std::string, T>(choices.begin(), choices.end())](
+                       const std::string& word) { value = values.at(word); };
+  return app.add_option_function<std::string>(flag, set, help)
+      ->check(CLI::IsMember(words, CLI::ignore_case).description(""))
+      ->transform([](const std::string& word) { return CLI::detail::to_lower(word); })
+      ->type_name(CLI::detail::join(words, "|"));
+}
+
+inline CLI::Validator between(int low, int high) { return CLI::Range(low, high).description(""); }
+
+inline void add_device_flags(CLI::App& app, DeviceOptions& options) {
+  add_choice(app, "--device", options.device,
+             {{"auto", Device::automatic}, {"cpu", Device::cpu}, {"cuda", Device::cuda}},
+             "Where to run; auto takes a GPU if there is one");
+  add_choice(app, "--precision", options.precision,
+             {{"auto", Precision::automatic},
+              {"fp32", Precision::fp32},
+              {"tf32", Precision::tf32},
+              {"bf16", Precision::bf16}},
+             "The operands of matrix products");
+  app.add_option("--threads", options.threads, "CPU threads (default: every core)")
+      ->check(between(1, 1024))
+      ->type_name("N");
+}
+
+// Adds --version and parses. Returns an exit status if the program has nothing more to do.
+inline std::optional<int> parse_flags(CLI::App& app, int argc, char** argv) {
+  app.set_version_flag("--version", app.get_name() + " " FILLNET_VERSION);
+  try {
+    app.parse(argc, argv);
+    return std::nullopt;
+  } catch (const CLI::ParseError& error) {
+    return app.exit(error) == 0 ? 0 : kExitUsage;
+  }
+}
+
+}  // namespace fillnet

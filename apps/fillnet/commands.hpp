@@ -1,0 +1,50 @@
+// The subcommands. main.cpp turns flags into these arguments, and each has a file of its own.
+#pragma once
+
+#include <limits>
+#include <optional>
+#include <string>
+
+#include "io/read_options.hpp"
+#include "models/model.hpp"
+
+namespace fillnet {
+
+struct TrainArguments {
+  std::string data;
+  std::string output;
+  ReadOptions read;
+  std::string method = method_names().front();
+  Settings settings;
+  DeviceOptions device;
+  bool resume = false;
+  double checkpoint_seconds = Monitor{}.checkpoint_seconds;
+  bool quiet = false;
+
+  // The training flags as they were given. A checkpoint suits only a run with the same ones.
+  std::string training_flags;
+};
+
+struct ImputeArguments : TrainArguments {
+  std::string model;
+  int draws = 0;
+  std::string report;
+  bool no_round = false;
+};
+
+struct InspectArguments {
+  std::string file;
+  ReadOptions read;
+};
+
+struct PoolArguments {
+  std::string estimates;
+  std::optional<double> df;
+};
+
+void run_train(const TrainArguments&);
+void run_impute(ImputeArguments);
+void run_inspect(const InspectArguments&);
+void run_pool(const PoolArguments&);
+
+}  // namespace fillnet
