@@ -1,6 +1,7 @@
 // fillnet impute: read a file, train on it or load a model, and write it back filled.
 #include "apps/fillnet/console.hpp"
 #include "apps/fillnet/training.hpp"
+#include "io/report.hpp"
 #include "io/text.hpp"
 
 namespace fillnet {
@@ -65,6 +66,11 @@ void run_impute(ImputeArguments arguments) {
   if (trains) remove_checkpoint(arguments);
   console.summarise(outcomes, "filled");
   console.wrote(arguments.output);
+
+  if (arguments.report.empty()) return;
+  write_file(arguments.report, report_page({dataset, filled, arguments.draws > 0, imputer.card(),
+                                            outcomes, history}));
+  console.wrote(arguments.report);
 }
 
 }  // namespace fillnet
