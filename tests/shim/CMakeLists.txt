@@ -38,7 +38,8 @@ emulate(fillnet_emulated_cuda ${cuda_sources})
 
 # A test program with the objects of the suites that have "gpu:" tests.
 function(emulated_test_program name)
-  add_executable(${name} ${ARGN} $<TARGET_OBJECTS:test_kernels>)
+  add_executable(${name} ${ARGN} $<TARGET_OBJECTS:test_kernels> $<TARGET_OBJECTS:test_engine>
+                 $<TARGET_OBJECTS:test_models>)
   target_link_libraries(${name} PRIVATE fillnet_test_main fillnet_kernel_cases fillnet_models fillnet_emulator)
   set_target_properties(${name} PROPERTIES FILLNET_EMULATED ON)
 endfunction()

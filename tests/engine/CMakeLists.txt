@@ -1,0 +1,1 @@
+fillnet_test(engine fillnet_engine)

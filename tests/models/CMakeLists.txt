@@ -1,0 +1,1 @@
+fillnet_test(models fillnet_models)
