@@ -118,7 +118,12 @@ Graph Gpu::capture(int, const std::function<void()>& work) {
   const Owned<cudaGraph_t> graph(captured, [](cudaGraph_t done) {
     if (done != nullptr) cudaGraphDestroy(done);
   });
-  if (error) std::rethrow_exception(error);
+  if (error) {
+    // The broken capture must not haunt later work.
+    static_cast<void>(cudaGetLastError());
+    forks_ = 0;
+    std::rethrow_exception(error);
+  }
   check(status, "end a capture");
 
   cudaGraphExec_t instance = nullptr;
