@@ -38,8 +38,7 @@ struct Fit {
     return std::reduce(sums.begin(), sums.end(), 0.);
   }
 
-  std::vector<float> differences(Matrix<float> matrix) {
-    constexpr float kStep = 0x1p-9f;
+  std::vector<float> differences(Matrix<float> matrix, float step) {
     std::vector<float> values = download(stream, matrix);
     std::vector<float> slopes;
     for (float& value : values) {
@@ -50,7 +49,7 @@ struct Fit {
       };
       const float centre = value;
       slopes.push_back(
-          static_cast<float>((loss_at(centre + kStep) - loss_at(centre - kStep)) / (2 * kStep)));
+          static_cast<float>((loss_at(centre + step) - loss_at(centre - step)) / (2 * step)));
       value = centre;
     }
     upload(stream, values, matrix);
@@ -78,15 +77,17 @@ TEST_ON_DEVICES("a network's gradients match finite differences") {
   if (options.precision != Precision::fp32) return;  // rounding would swamp the differences
   for (const Activation hidden :
        {Activation::sigmoid(), Activation::relu(), Activation::leaky(0.2f, 0.25f)}) {
+    // A long step keeps rounding small, but may not cross a ReLU's kink.
+    const float step = hidden.is_sigmoid ? 0x1p-4f : 0x1p-9f;
     Fit fit(options, hidden);
     fit.pass(store_gradients());
-    CHECK(distance(download<float>(fit.stream, fit.input_gradient), fit.differences(fit.inputs)) <
-          0.05);
+    CHECK(distance(download<float>(fit.stream, fit.input_gradient),
+                   fit.differences(fit.inputs, step)) < 0.01);
     const Parameters& parameters = fit.network.parameters();
     for (Parameters::Id id = 0; id < parameters.tensor_count(); ++id) {
       CAPTURE(id);
       CHECK(distance(download(fit.stream, parameters.gradients(id)),
-                     fit.differences(parameters.values(id))) < 0.02);
+                     fit.differences(parameters.values(id), step)) < 0.01);
     }
   }
 }

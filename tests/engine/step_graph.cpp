@@ -35,7 +35,8 @@ Tensors weights_after_steps(const DeviceOptions& options, bool replayed) {
 }
 
 TEST_ON_DEVICES("replayed steps give the bytes of steps that the host takes one by one") {
-  CHECK(weights_after_steps(options, true) == weights_after_steps(options, false));
+  const Tensors one_by_one = weights_after_steps(options, false);
+  CHECK(weights_after_steps(options, true) == one_by_one);
 }
 
 TEST_ON_DEVICES("a captured step can neither allocate nor reach the host") {

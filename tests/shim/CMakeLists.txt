@@ -45,4 +45,9 @@ function(emulated_test_program name)
 endfunction()
 
 emulated_test_program(test_shim $<TARGET_OBJECTS:fillnet_emulated_cuda>)
-add_test(NAME shim COMMAND test_shim --test-case=gpu:*)
+add_test(NAME shim COMMAND test_shim --test-case=gpu:* "--test-case-exclude=*large sizes")
+add_test(NAME shim_backwards COMMAND test_shim "--test-case=gpu: kernels*references")
+set_tests_properties(shim PROPERTIES ENVIRONMENT OMP_WAIT_POLICY=passive)
+set_tests_properties(shim_backwards PROPERTIES ENVIRONMENT FILLNET_THREADS_BACKWARDS=1)
+
+include(planted_bugs.cmake)

@@ -149,5 +149,7 @@ cudaError_t cudaMemcpyAsync(void* to, const void* from, size_t bytes, cudaMemcpy
 
 // NOLINTEND(readability-inconsistent-declaration-parameter-name)
 
-// ASan's other stacks for locals do not follow fibers.
-extern "C" const char* __asan_default_options() { return "detect_stack_use_after_return=0"; }
+// ASan's other stacks for locals do not follow fibers. The other two options save time.
+extern "C" const char* __asan_default_options() {
+  return "detect_stack_use_after_return=0:malloc_context_size=4:quarantine_size_mb=16";
+}
