@@ -8,9 +8,15 @@
 namespace fillnet {
 namespace {
 
-constexpr int kNoise = 10;
-constexpr int kWidth = 128;
-constexpr Activation kHidden = Activation::leaky(0.2f);
+constexpr int kWidth = 256;
+constexpr float kLeak = 0.2f;
+constexpr float kRateFactor = 3;
+
+// Without dropout in the discriminator, and noise that can be heard beside a wide code, the
+// generator settles on a few masks.
+constexpr float kDropout = 0.5f;
+constexpr int kNoise = 32;
+constexpr float kNoiseSpread = 3;
 
 }  // namespace
 
@@ -19,14 +25,14 @@ MaskGan::MaskGan(Stream& stream, int code_width, int cells, int batch, Random ra
       generator_(stream,
                  {.name = "generator",
                   .widths = {code_width + kNoise, kWidth, kWidth, cells},
-                  .hidden = kHidden,
+                  .hidden = Activation::leaky(kLeak),
                   .last = Activation::sigmoid(),
                   .max_rows = batch},
                  random),
       discriminator_(stream,
                      {.name = "discriminator",
                       .widths = {code_width + cells, kWidth, kWidth, 1},
-                      .hidden = kHidden,
+                      .hidden = Activation::leaky(kLeak, kDropout),
                       .max_rows = batch},
                      random),
       noise_(stream, {1, batch, kNoise}),
@@ -44,6 +50,7 @@ std::vector<Parameters*> MaskGan::parameters() {
 // Each player's target moves, so momentum must be short, and a loss says nothing of when to stop.
 void MaskGan::adjust(Stage& stage) const {
   for (Learner& learner : stage.learners) {
+    learner.adam.learning_rate *= kRateFactor;
     learner.adam.beta1 = 0.5f;
     learner.adam.decay_steps = stage.steps;
   }
@@ -58,9 +65,9 @@ void MaskGan::step(const Step& step, Operand codes, Matrix<float> masks) {
       .keep_chances = chances, .random = step.batches.random("fake"), .mask = fake_masks_});
 
   // The discriminator wants to call real masks real and fake ones fake...
-  score(step, judge(codes, masks), ones_);
+  score(step, judge(codes, masks, step.batches.random("real dropout")), ones_);
   discriminator_.backward(store_gradients());
-  const Matrix<float> verdicts = judge(codes, fake_masks_);
+  const Matrix<float> verdicts = judge(codes, fake_masks_, step.batches.random("fake dropout"));
   score(step, verdicts, zeros_);
   discriminator_.backward(add_gradients());
 
@@ -77,7 +84,7 @@ void MaskGan::step(const Step& step, Operand codes, Matrix<float> masks) {
 
 Matrix<float> MaskGan::keep_chances(Operand codes, Random noise) {
   const Operand input = generator_input_.with_rows(codes.rows);
-  stream_.run(FillRandom{Distribution::normal(0, 1), noise, noise_});
+  stream_.run(FillRandom{Distribution::normal(0, kNoiseSpread), noise, noise_});
   put_side_by_side(codes, noise_.with_rows(codes.rows), input);
   return generator_.forward(input);
 }
@@ -88,9 +95,9 @@ void MaskGan::put_side_by_side(Operand left, Operand right, Operand both) {
       CopyColumns{.input = right, .output = both, .output_start = left.cols, .count = right.cols});
 }
 
-Matrix<float> MaskGan::judge(Operand codes, Matrix<float> masks) {
+Matrix<float> MaskGan::judge(Operand codes, Matrix<float> masks, Random dropout) {
   put_side_by_side(codes, masks, discriminator_input_);
-  return discriminator_.forward(discriminator_input_);
+  return discriminator_.forward(discriminator_input_, dropout);
 }
 
 void MaskGan::score(const Step& step, Matrix<float> verdicts, Matrix<float> wanted) {

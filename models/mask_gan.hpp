@@ -19,7 +19,7 @@ class MaskGan : public MaskNetwork {
 
  private:
   void put_side_by_side(Operand left, Operand right, Operand both);
-  Matrix<float> judge(Operand codes, Matrix<float> masks);
+  Matrix<float> judge(Operand codes, Matrix<float> masks, Random dropout);
   void score(const Step&, Matrix<float> verdicts, Matrix<float> wanted);
 
   Stream& stream_;
