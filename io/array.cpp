@@ -61,7 +61,7 @@ std::string filled_bytes(const Array& array, const Frame& given, const Frame& fi
   size_t cell = 0;
   for_each_offset(array.start, frame_axes(array), [&](size_t offset) {
     const double value = filled.data.values[cell];
-    if (is_hole(given.data.values[cell++]) && !is_hole(value)) {
+    if (is_hole(given.data.values[cell++]) != is_hole(value)) {
       store_element(value, array.type, &bytes[offset]);
     }
   });

@@ -33,6 +33,7 @@ void set_packed_axes(Array&, const std::vector<size_t>& shape, bool first_axis_f
 // Of the options, `na`, `keep`, `ignore`, `number` and `bounds` apply.
 Frame read_frame(const Array&, const ReadOptions&);
 
+// Writes the cells that are a hole in just one of the two frames. Only floats can become holes.
 void write_array(const Array&, const Frame& given, const Frame& filled, OutputFile&);
 
 // Stacks the draws on a new first axis. CIFAR-10 has no header, so its batches follow one another.

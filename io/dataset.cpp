@@ -106,4 +106,24 @@ void write_draws(const Dataset& dataset, int draws, const std::function<Frame(in
   file.commit();
 }
 
+void write_with_holes(const Dataset& dataset, const Frame& holed, const std::string& path) {
+  if (const auto* table = std::get_if<Table>(&dataset.source)) {
+    if (becomes_npy(dataset, path)) check_output(dataset, path, 0);  // which refuses
+    std::vector<bool> hidden;
+    for (int i = 0; i < holed.rows(); ++i) {
+      for (int j = 0; j < holed.width(); ++j) hidden.push_back(holed.has_hole(i, j));
+    }
+    OutputFile file(path);
+    write_table_with_holes(*table, dataset.frame, hidden, file);
+    return file.commit();
+  }
+
+  const auto* array = std::get_if<Array>(&dataset.source);
+  if (array != nullptr && array->format == ArrayFormat::npy && array->type.kind == 'f') {
+    return write_filled(dataset, holed, path);
+  }
+  if (!holed.kept.empty()) fail("with --keep, an array must be .npy of floats to take holes");
+  write_npy(holed.data, path);
+}
+
 }  // namespace fillnet

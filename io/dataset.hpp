@@ -33,4 +33,7 @@ void write_filled(const Dataset&, const Frame& filled, const std::string& path);
 void write_draws(const Dataset&, int draws, const std::function<Frame(int)>& draw,
                  const std::string& path);
 
+// `holed` is the frame with more holes. A table stays a table, and anything else becomes .npy.
+void write_with_holes(const Dataset&, const Frame& holed, const std::string& path);
+
 }  // namespace fillnet

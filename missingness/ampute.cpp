@@ -6,6 +6,7 @@
 #include <stdexcept>
 
 #include "engine/host_random.hpp"
+#include "missingness/simulator.hpp"
 
 namespace fillnet {
 namespace {

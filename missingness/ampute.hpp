@@ -1,7 +1,11 @@
 // Hiding a chosen share of the cells, by any mechanism.
 #pragma once
 
-#include "missingness/simulator.hpp"
+#include <cstdint>
+
+#include "kernels/options.hpp"
+#include "missingness/data.hpp"
+#include "missingness/mechanism.hpp"
 
 namespace fillnet {
 

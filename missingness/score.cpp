@@ -35,7 +35,7 @@ std::vector<Sums> sum_columns(const Data& truth, const Data& holes, const Data& 
       const double wanted = truth[i][j];
       if (!is_hole(holes[i][j]) || is_hole(wanted)) continue;
       if (is_hole(filled[i][j])) {
-        throw std::runtime_error(fmt::format("row {}, column {} is still a hole", i + 1, j + 1));
+        throw std::runtime_error(fmt::format("row {} still has a hole", i + 1));
       }
       const auto cost = [&](double guess) -> double {
         return truth.schema.levels[j] > 0 ? guess != wanted : (guess - wanted) * (guess - wanted);
@@ -75,6 +75,9 @@ Score score_fill(const Data& truth, const Data& holes, const Data& filled) {
                              sums.error(sums.typical, is_category)});
   }
 
+  for (size_t i = 0; i < holes.values.size(); ++i) {
+    if (!is_hole(holes.values[i]) && filled.values[i] != holes.values[i]) ++score.changed_cells;
+  }
   score.cells = numbers.cells + categories.cells;
   if (numbers.cells > 0) score.rmse = numbers.error(numbers.fill, false);
   if (categories.cells > 0) score.share_wrong = categories.error(categories.fill, true);

@@ -18,6 +18,7 @@ struct ColumnScore {
 struct Score {
   std::vector<ColumnScore> columns;
   int64_t cells = 0;
+  int64_t changed_cells = 0;          // observed ones, which a fill should leave alone
   std::optional<double> rmse;         // over all the numbers' cells together
   std::optional<double> share_wrong;  // over all the categories' cells
 

@@ -5,18 +5,6 @@
 
 namespace fillnet {
 
-const std::map<std::string, Mechanism>& mechanisms_by_name() {
-  static const std::map<std::string, Mechanism> names{{"mcar", Mechanism::mcar},
-                                                      {"mar", Mechanism::mar},
-                                                      {"mnar", Mechanism::mnar},
-                                                      {"qmnar", Mechanism::qmnar},
-                                                      {"patch", Mechanism::patch},
-                                                      {"patches", Mechanism::patches},
-                                                      {"fixed-patch", Mechanism::fixed_patch},
-                                                      {"square", Mechanism::square}};
-  return names;
-}
-
 std::unique_ptr<Simulator> make_simulator(Stream& stream, Mechanism mechanism, const Data& data,
                                           std::span<const int> rows, Random random) {
   switch (mechanism) {

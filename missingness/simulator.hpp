@@ -1,20 +1,15 @@
-// Ways of making holes in data. docs/simulators.md states each rule.
+// Ways of making holes in data.
 #pragma once
 
-#include <map>
 #include <memory>
-#include <string>
 
 #include "engine/stream.hpp"
 #include "kernels/random.hpp"
 #include "missingness/data.hpp"
 #include "missingness/holes.hpp"
+#include "missingness/mechanism.hpp"
 
 namespace fillnet {
-
-enum class Mechanism { mcar, mar, mnar, qmnar, patch, patches, fixed_patch, square };
-
-const std::map<std::string, Mechanism>& mechanisms_by_name();
 
 // The one number that makes a mechanism hide more. A fraction of a count is rounded at random.
 //

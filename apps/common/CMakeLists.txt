@@ -1,2 +1,2 @@
 find_package(Threads REQUIRED)
-fillnet_library(apps fillnet_io CLI11::CLI11 Threads::Threads)
+fillnet_library(apps fillnet_io fillnet_models CLI11::CLI11 Threads::Threads)

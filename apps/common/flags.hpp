@@ -9,6 +9,8 @@
 
 #include "apps/common/program.hpp"
 #include "kernels/options.hpp"
+#include "missingness/mechanism.hpp"
+#include "models/model.hpp"
 
 namespace fillnet {
 
@@ -29,6 +31,26 @@ CLI::Option* add_choice(CLI::App& app, const std::string& flag, T& value,
 }
 
 inline CLI::Validator between(int low, int high) { return CLI::Range(low, high).description(""); }
+
+inline CLI::Option* add_share(CLI::App& app, const std::string& flag, double& share,
+                              const std::string& help) {
+  const auto check = [](const std::string& text) -> std::string {
+    double value = 0;
+    const bool is_share = CLI::detail::lexical_cast(text, value) && value > 0 && value <= 1;
+    return is_share ? "" : "a share is above 0 and at most 1, such as 0.2";
+  };
+  return app.add_option(flag, share, help)->check(check)->type_name("SHARE");
+}
+
+inline void add_method_flag(CLI::App& app, std::string& method, const std::string& help) {
+  std::vector<std::pair<std::string, std::string>> methods;
+  for (const std::string& name : method_names()) methods.emplace_back(name, name);
+  add_choice(app, "--method", method, methods, help);
+}
+
+inline void add_mechanism_flag(CLI::App& app, Mechanism& mechanism) {
+  add_choice(app, "--mechanism", mechanism, kMechanisms, "How cells go missing")->required();
+}
 
 inline void add_device_flags(CLI::App& app, DeviceOptions& options) {
   add_choice(app, "--device", options.device,

@@ -6,6 +6,7 @@
 #include <string>
 
 #include "io/read_options.hpp"
+#include "missingness/ampute.hpp"
 #include "models/model.hpp"
 
 namespace fillnet {
@@ -32,6 +33,23 @@ struct ImputeArguments : TrainArguments {
   bool no_round = false;
 };
 
+struct AmputeArguments {
+  std::string data;
+  std::string output;
+  ReadOptions read;
+  Amputation amputation;
+  DeviceOptions device;
+  bool quiet = false;
+};
+
+struct ScoreArguments {
+  std::string truth;
+  std::string holes;
+  std::string filled;
+  ReadOptions read;
+  bool json = false;
+};
+
 struct InspectArguments {
   std::string file;
   ReadOptions read;
@@ -44,6 +62,8 @@ struct PoolArguments {
 
 void run_train(const TrainArguments&);
 void run_impute(ImputeArguments);
+void run_ampute(const AmputeArguments&);
+void run_score(const ScoreArguments&);
 void run_inspect(const InspectArguments&);
 void run_pool(const PoolArguments&);
 

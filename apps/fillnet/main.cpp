@@ -37,9 +37,7 @@ void add_table_flags(CLI::App& app, ReadOptions& read) {
 void add_training_flags(CLI::App& app, TrainArguments& arguments) {
   Settings& settings = arguments.settings;
   app.option_defaults()->group(kTraining);
-  std::vector<std::pair<std::string, std::string>> methods;
-  for (const std::string& name : method_names()) methods.emplace_back(name, name);
-  add_choice(app, "--method", arguments.method, methods, "The first is the default");
+  add_method_flag(app, arguments.method, "The first is the default");
   add_choice(app, "--effort", settings.effort,
              {{"fast", Effort::fast}, {"normal", Effort::normal}, {"best", Effort::best}},
              "Trades time for accuracy (default: normal)");
@@ -124,6 +122,35 @@ void add_train(CLI::App& parent, TrainArguments& arguments) {
   });
 }
 
+void add_ampute(CLI::App& parent, AmputeArguments& arguments) {
+  Amputation& amputation = arguments.amputation;
+  CLI::App& app = *parent.add_subcommand("ampute", "Hide cells, to try a method on known values");
+  app.footer("Example: fillnet ampute penguins.csv -o holes.csv --mechanism mar --rate 0.2");
+  app.add_option("DATA", arguments.data, kDataHelp)->required()->type_name("");
+  app.add_option("-o,--output", arguments.output, "Images become .npy; - is stdout")
+      ->required()
+      ->type_name("OUT");
+  add_mechanism_flag(app, amputation.mechanism);
+  add_share(app, "--rate", amputation.rate, "Of an incomplete row's cells to hide")->required();
+  add_share(app, "--rows", amputation.rows, "Of the rows to make incomplete (default: 1)");
+  app.add_option("--seed", amputation.seed, "The same seed gives the same holes")->type_name("N");
+  add_device_flags(app, arguments.device);
+  app.add_flag("-q,--quiet", arguments.quiet, "Print only errors");
+  add_table_flags(app, arguments.read);
+  app.callback([&] { run_ampute(arguments); });
+}
+
+void add_score(CLI::App& parent, ScoreArguments& arguments) {
+  CLI::App& app = *parent.add_subcommand("score", "Compare a fill with the truth");
+  app.footer("Example: fillnet score penguins.csv holes.csv holes.filled.csv");
+  app.add_option("TRUTH", arguments.truth, "Before cells were hidden")->required()->type_name("");
+  app.add_option("HOLES", arguments.holes, "With the holes")->required()->type_name("");
+  app.add_option("FILLED", arguments.filled, "With the holes filled")->required()->type_name("");
+  app.add_flag("--json", arguments.json, "Print one object");
+  add_table_flags(app, arguments.read);
+  app.callback([&] { run_score(arguments); });
+}
+
 void add_inspect(CLI::App& parent, InspectArguments& arguments) {
   CLI::App& app =
       *parent.add_subcommand("inspect", "Show how a file is read, or what a model holds");
@@ -154,10 +181,14 @@ int run(int argc, char** argv) {
   app.get_formatter()->column_width(28);
   ImputeArguments impute;
   TrainArguments train;
+  AmputeArguments ampute;
+  ScoreArguments score;
   InspectArguments inspect;
   PoolArguments pool;
   add_impute(app, impute);
   add_train(app, train);
+  add_ampute(app, ampute);
+  add_score(app, score);
   add_inspect(app, inspect);
   add_pool(app, pool);
   return parse_flags(app, argc, argv).value_or(0);

@@ -39,7 +39,7 @@ void check_rates(const Data& data, Mechanism mechanism, std::initializer_list<do
 TEST_CASE("ampute hits the rate with every mechanism, and changes nothing else") {
   Data with_holes = mixed_table(300);
   for (size_t i = 0; i < with_holes.values.size(); i += 3) with_holes.values[i] = kHole;
-  for (const auto& entry : mechanisms_by_name()) {
+  for (const auto& entry : kMechanisms) {
     INFO(entry.first);
     const Mechanism mechanism = entry.second;
     const double highest = mechanism == Mechanism::qmnar ? 0.3 : 0.6;

@@ -1,6 +1,7 @@
 // Seeded data with no holes.
 #pragma once
 
+#include <algorithm>
 #include <numeric>
 #include <random>
 

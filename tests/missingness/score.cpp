@@ -17,6 +17,7 @@ TEST_CASE("a fill is scored on the hidden cells that the truth has") {
   const Score score =
       score_fill(kTruth, kHoles, {kNumberAndCategory, {1, 0, 3, 0, 5, 1, 14, 0, 99, 2}});
   CHECK(score.cells == 4);
+  CHECK(score.changed_cells == 0);
   CHECK(score.rmse.value() == Approx(std::sqrt((9 + 16) / 2.)));
   CHECK(score.share_wrong.value() == 0.5);
   CHECK(score.columns[0].typical_error == Approx(std::sqrt((36 + 64) / 2.)));
@@ -30,8 +31,15 @@ TEST_CASE("with nothing hidden there is no figure") {
   CHECK(!(score.rmse || score.share_wrong || score.relative_error));
 }
 
+TEST_CASE("observed cells that the fill changed are counted") {
+  Data filled = kTruth;
+  filled[0][0] = 2;
+  filled[1][1] = kHole;
+  CHECK(score_fill(kTruth, kHoles, filled).changed_cells == 2);
+}
+
 TEST_CASE("a hole that is left, or a row that is lost, is an error") {
-  CHECK_THROWS_WITH(score_fill(kTruth, kHoles, kHoles), "row 3, column 1 is still a hole");
+  CHECK_THROWS_WITH(score_fill(kTruth, kHoles, kHoles), "row 3 still has a hole");
   CHECK_THROWS(score_fill(kTruth, kHoles, {kNumberAndCategory, {1, 0}}));
 }
 

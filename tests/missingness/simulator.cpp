@@ -101,7 +101,7 @@ TEST_CASE("MAR never looks at a cell that it hides, and MNAR does") {
 
 TEST_CASE("holes follow from the seed, whatever the number of threads") {
   const Data images = random_images(20'000, {5, 6});
-  for (const auto& entry : mechanisms_by_name()) {
+  for (const auto& entry : kMechanisms) {
     INFO(entry.first);
     const Mechanism mechanism = entry.second;
     const Strength strength{mechanism == Mechanism::mar || mechanism == Mechanism::mnar ? 0 : 1.5};
