@@ -28,8 +28,8 @@ endfunction()
 set(table "gpu: kernels*references")
 set(replay "gpu: replayed steps*")
 
-plant(one_row_too_many FILE kernels/cuda/column_sums.cu
-  RIGHT "row < k.input.rows" WRONG "row <= k.input.rows"
+plant(sum_not_added FILE kernels/cuda/column_sums.cu
+  RIGHT "k.add_to_sums" WRONG "false"
   KERNEL column_sums TEST ${table} SYMPTOM "should be")
 plant(missing_barrier FILE kernels/cuda/column_sums.cu
   RIGHT "__syncthreads()" WRONG "void()"
