@@ -74,12 +74,13 @@ void set_packed_axes(Array& array, const std::vector<size_t>& shape, bool first_
   if (shape.empty() || shape.size() > 4) {
     fail("it has {} dimensions. A table has 2, and images have 3 or 4", shape.size());
   }
+  if (std::ranges::count(shape, 0) > 0) fail("it holds no data");
   const size_t present = array.bytes.size() - array.start;
   size_t stride = array.type.size;
   array.axes.resize(shape.size());
   for (size_t k = 0; k < shape.size(); ++k) {
     const size_t axis = first_axis_fastest ? k : shape.size() - 1 - k;
-    if (shape[axis] == 0) fail("it holds no data");
+
     if (shape[axis] > present / stride) fail("it is cut short: its header promises more data");
     array.axes[axis] = {shape[axis], stride};
     stride *= shape[axis];

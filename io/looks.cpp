@@ -13,7 +13,8 @@ struct PointEvidence {
   int for_comma = 0;
   int unclear = 0;  // distinct cells such as "1,234" and "1.234"
   const Spelling* example = nullptr;
-  bool has_integers = false;  // such as "950", beside which the two readings differ
+  double smallest_unclear = 1000;  // read as a decimal
+  double largest_integer = 0;      // such as "950", beside which the two readings differ
 
   std::optional<char> point() const {
     if (for_period == for_comma) return std::nullopt;
@@ -29,10 +30,12 @@ PointEvidence weigh_points(const Survey& survey) {
     if (period && !comma) evidence.for_period += value.count;
     if (comma && !period) evidence.for_comma += value.count;
     if (!period || !comma) continue;
+    const double smaller = std::min(std::abs(period->value), std::abs(comma->value));
     if (period->value == comma->value) {
-      evidence.has_integers = evidence.has_integers || period->value != 0;
-    } else if (evidence.unclear++ == 0) {
-      evidence.example = &value;
+      evidence.largest_integer = std::max(evidence.largest_integer, smaller);
+    } else {
+      if (evidence.unclear++ == 0) evidence.example = &value;
+      evidence.smallest_unclear = std::min(evidence.smallest_unclear, smaller);
     }
   }
   return evidence;
@@ -43,13 +46,18 @@ std::optional<char> choose_point(const PointEvidence& evidence, std::optional<ch
                                  char separator) {
   if (evidence.point()) return evidence.point();
   // Without plain integers beside them, either reading gives the same fills in the same look.
-  if (evidence.unclear == 0 || !evidence.has_integers) return elsewhere.value_or('.');
+  if (evidence.unclear == 0 || evidence.largest_integer == 0) return elsewhere.value_or('.');
 
-  // A writer that shortens 2.000 to 2 would have shortened one in ten of the others too.
   const bool has_comma = has(evidence.example->text, ',');
-  if (evidence.unclear >= 40) return has_comma ? '.' : ',';
-  if (elsewhere) return elsewhere;
-  if (separator == ',' || (!has_comma && separator != ';')) return '.';
+  const char if_decimal = has_comma ? ',' : '.';
+  const char if_thousands = has_comma ? '.' : ',';
+  // A writer that shortens 2.000 to 2 would have shortened one in ten of the others too.
+  if (evidence.unclear >= 40 || elsewhere == if_thousands) return if_thousands;
+  // 950 is a likelier neighbour of 1234 than of 1.234.
+  const bool looks_grouped =
+      evidence.largest_integer >= std::max(100.0, 10 * evidence.smallest_unclear);
+  if (!looks_grouped && (elsewhere || (!has_comma && separator != ';'))) return if_decimal;
+  if (has_comma && !elsewhere && (looks_grouped || separator == ',')) return if_thousands;
   return std::nullopt;
 }
 

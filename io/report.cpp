@@ -37,6 +37,7 @@ table { border-collapse: collapse; font-variant-numeric: tabular-nums; }
 th, td { padding: .15rem 1.6rem .15rem 0; border-bottom: 1px solid var(--rule); text-align: left; }
 tr > :nth-child(n+3) { text-align: right; white-space: nowrap; }
 .cards { display: flex; flex-wrap: wrap; gap: .8rem 1.4rem; }
+.cards > div { flex: 1 1 19rem; }
 figure { margin: 0; max-width: 300px; }
 figcaption { font-size: .85rem; }
 img { display: block; max-width: 100%; margin-bottom: 3px; image-rendering: pixelated; }

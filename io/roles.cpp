@@ -1,5 +1,6 @@
 #include "io/roles.hpp"
 
+#include <map>
 #include <set>
 
 #include "io/cell_kinds.hpp"
@@ -87,33 +88,33 @@ bool holds_codes(const Survey& survey, const Quoting& quoting) {
   return padded > 0 && (same_length == survey.observed() || 5 * padded > survey.observed());
 }
 
-// With no name to go by: a first column that counts the rows or is long, or long digits that start
-// alike, as those from one counter do and amounts do not.
-bool is_shaped_like_serial_numbers(const Survey& survey, bool is_first) {
-  const std::string_view first = survey.values[0].text;
-  const bool is_long =
-      std::ranges::all_of(survey.values, [](auto& v) { return v.text.size() >= 5; });
-  if (!is_first) {
-    return is_long &&
-           std::ranges::all_of(survey.values, [&](auto& v) { return v.text[0] == first[0]; });
-  }
-  const auto magnitude = [](const Spelling& v) { return std::pair(v.text.size(), v.text); };
-  return is_long ||
-         (is_one_of(first, {"0", "1"}) && std::ranges::is_sorted(survey.values, {}, magnitude));
+bool counts_rows(const Survey& survey) {
+  const auto value = [](const Spelling& spelling) { return spelling.number->value; };
+  return value(survey.values[0]) <= 1 && std::ranges::is_sorted(survey.values, {}, value);
 }
 
 // Taking an amount for an identifier loses far more than the reverse, so this needs whole numbers
 // that hardly repeat, no hole, and a name or a shape that says so.
 bool holds_serial_numbers(const Survey& survey, const Column& column, bool is_first) {
+  const auto is_count = [](auto& v) { return v.number && v.number->value >= 0 && !is_fraction(v); };
   const int observed = survey.observed();
-  if (observed < kFewValues || !survey.markers.empty() || survey.count_if(is_code) < observed ||
+  if (observed < kFewValues || !survey.markers.empty() || survey.count_if(is_count) < observed ||
       static_cast<double>(survey.values.size()) < 0.9 * observed) {
     return false;
   }
-  if (column.name.empty()) return is_shaped_like_serial_numbers(survey, is_first);
-  return is_one_of(last_word(column.name), {"no", "nr", "number", "key", "code"}) ||
-         is_one_of(name_key(column.name), {"#", "index", "row", "order", "record", "obs", "case",
-                                           "rowid", "rownames", "unnamed:0"});
+  if (!column.name.empty()) {
+    const std::string name = name_key(column.name);
+    return is_one_of(last_word(column.name), {"no", "nr", "number", "key", "code"}) ||
+           is_one_of(name, {"#", "index", "row", "order", "record", "obs", "case", "rownames",
+                            "unnamed:0"}) ||
+           (name.ends_with("id") && counts_rows(survey));
+  }
+  // Numbers from one counter start alike, and amounts do not.
+  const auto is_long = [](auto& v) { return is_code(v) && v.text.size() >= 5; };
+  const auto starts_alike = [&](auto& v) { return v.text[0] == survey.values[0].text[0]; };
+  return (is_first && counts_rows(survey)) ||
+         (std::ranges::all_of(survey.values, is_long) &&
+          (is_first || std::ranges::all_of(survey.values, starts_alike)));
 }
 
 bool holds_sentences(const Survey& survey, const Column& column) {
@@ -159,18 +160,24 @@ Role role_of(const Table& table, const Survey& survey, const Column& column, boo
 // Whether the file has one way of marking holes, and that is not NA. Columns of numbers are the
 // best witnesses, since nothing in them can be mistaken for a category.
 bool marks_holes_otherwise(const std::vector<Survey>& surveys, const std::vector<Column>& columns) {
-  std::set<std::string> in_numbers;
-  std::set<std::string> in_categories;
+  std::map<std::string, int> in_numbers;
+  std::map<std::string, int> in_categories;
   for (size_t j = 0; j < columns.size(); ++j) {
     if (surveys[j].values.empty()) continue;
     for (const Spelling& marker : surveys[j].markers) {
-      if (is_numeric(columns[j].role)) in_numbers.insert(fold(marker.text));
+      if (is_numeric(columns[j].role)) in_numbers[fold(marker.text)] += marker.count;
       if (has_levels(columns[j].role) && !is_na(marker.text))
-        in_categories.insert(fold(marker.text));
+        in_categories[fold(marker.text)] += marker.count;
     }
   }
   const auto& markers = in_numbers.empty() ? in_categories : in_numbers;
-  return markers.size() == 1 && !markers.contains("na");
+  int total = 0;
+  int commonest = 0;
+  for (const auto& [marker, count] : markers) {
+    total += count;
+    commonest = std::max(commonest, count);
+  }
+  return !markers.contains("na") && commonest > 0.9 * total;
 }
 
 }  // namespace

@@ -66,7 +66,8 @@ class RowFinder {
  public:
   RowFinder(Table& table, Notes& notes) : table_(table), notes_(notes) {}
 
-  void find(size_t start) {
+  // Returns how many columns are used.
+  size_t find(size_t start) {
     for (size_t at = start; at < table_.text.size();) {
       const size_t next = split(at);
       take_row(at);
@@ -75,6 +76,7 @@ class RowFinder {
     drop_footer();
     check_short_rows();
     if (empty_rows_ > 0) notes_.push_back(counted(empty_rows_, "empty row") + " left empty");
+    return used_;
   }
 
  private:
@@ -96,6 +98,7 @@ class RowFinder {
           "separator",
           line(at), cells_.size(), counted(width, "column"));
     }
+    used_ = std::max(used_, used_width(cells_));
     if (cells_.size() < width) short_rows_.push_back(at);
     if (cells_.size() == width && is_empty(cells_.back())) ++rows_ending_empty_;
     table_.row_starts.push_back(at);
@@ -148,6 +151,7 @@ class RowFinder {
   Notes& notes_;
   Cells cells_;
   std::vector<size_t> short_rows_;
+  size_t used_ = 0;
   size_t empty_rows_ = 0;
   size_t rows_ending_empty_ = 0;
 };
@@ -181,7 +185,10 @@ Table open_table(std::string bytes, const ReadOptions& options, Notes& notes) {
   if (!top.header && !options.header) {
     notes.emplace_back("the first row reads like data (--header if it holds the names)");
   }
-  RowFinder(table, notes).find(first_row);
+  const size_t used = RowFinder(table, notes).find(first_row);
+  // A separator at the end of every row starts no column.
+  const size_t fewest = std::max({used, table.header ? 0 : options.known.size(), size_t{1}});
+  while (table.width() > fewest && table.names.back().empty()) table.names.pop_back();
   check_table_size(table.row_starts.size(), table.width());
   return table;
 }

@@ -70,6 +70,10 @@ std::string fold(std::string_view text) {
       folded += bytes;
       return;
     }
+    if (character == L'\u00A0' || std::iswspace(character) != 0) {
+      if (!folded.ends_with(' ')) folded += ' ';
+      return;
+    }
     std::array<char, MB_LEN_MAX> lower{};
     std::mbstate_t state{};
     const auto lowered = static_cast<wchar_t>(std::towlower(narrowed(character)));

@@ -29,7 +29,7 @@ inline bool is_one_of(std::string_view text, std::initializer_list<std::string_v
 // Without the spaces, tabs, no-break spaces and NULs at either end.
 std::string_view trim(std::string_view text);
 
-// Trimmed and in lower case. Bytes that are not UTF-8 stay as they are.
+// Trimmed, in lower case, and with single plain spaces. Bytes that are not UTF-8 stay as they are.
 std::string fold(std::string_view text);
 
 bool is_utf8(std::string_view text);

@@ -46,7 +46,8 @@ class Finder {
       for (int j = 0; j < data_.columns(); ++j) search_ends(j, by, sorted);
     }
     for (int level = 0; level < data_.schema.levels[by]; ++level) {
-      const auto rows = std::ranges::equal_range(sorted, static_cast<double>(level), {}, value);
+      const Rows rows(std::ranges::lower_bound(sorted, 1.0 * level, {}, value),
+                      std::ranges::upper_bound(sorted, 1.0 * level, {}, value));
       for (int j = 0; j < data_.columns(); ++j) {
         if (std::ranges::all_of(rows, [&](int i) { return is_hole(data_[i][j]); })) {
           consider({j, by, 1.0 * level, 1.0 * level}, std::ssize(rows));

@@ -1,0 +1,1 @@
+fillnet_test(api fillnet_api)

@@ -1,0 +1,16 @@
+add_executable(test_fuzz mutation_test.cpp targets.cpp)
+target_link_libraries(test_fuzz PRIVATE fillnet_test_main fillnet_io)
+add_test(NAME fuzz COMMAND test_fuzz)
+
+# tests/fuzz/run sets this, with the compiler and the flags that it needs.
+option(FILLNET_FUZZ "Build the libFuzzer programs" OFF)
+if(FILLNET_FUZZ)
+  add_library(fuzz_targets OBJECT targets.cpp)
+  target_link_libraries(fuzz_targets PUBLIC fillnet_io)
+  foreach(target table array model)
+    add_executable(fuzz_${target} entry.cpp)
+    target_compile_definitions(fuzz_${target} PRIVATE FILLNET_FUZZ_TARGET=${target})
+    target_link_libraries(fuzz_${target} PRIVATE fuzz_targets)
+    target_link_options(fuzz_${target} PRIVATE -fsanitize=fuzzer)
+  endforeach()
+endif()

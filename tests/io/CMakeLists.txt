@@ -1,0 +1,1 @@
+fillnet_test(io fillnet_io)
