@@ -58,11 +58,10 @@ double distance(const Values& a, const Values& b) {
 // Two tests, "cpu: NAME" and "gpu: NAME", with one body. It gets `options` in each precision.
 #define TEST_ON_DEVICES(name) FILLNET_TEST_ON_DEVICES(name, DOCTEST_ANONYMOUS(on_device_))
 
-#define FILLNET_TEST_ON_DEVICES(name, body)                                              \
-  static void body(const fillnet::DeviceOptions& options);                               \
+#define FILLNET_TEST_ON_DEVICES(name, body)                                                    \
+  static void body(const fillnet::DeviceOptions& options);                                     \
   TEST_CASE("cpu: " name) { fillnet::testing::in_each_precision(fillnet::Device::cpu, body); } \
-  TEST_CASE("gpu: " name * fillnet::testing::on_gpu()) {                                 \
-    fillnet::testing::in_each_precision(fillnet::Device::cuda, body);                    \
-  }                                                                                      \
+  TEST_CASE("gpu: " name* fillnet::testing::on_gpu()) {                                        \
+    fillnet::testing::in_each_precision(fillnet::Device::cuda, body);                          \
+  }                                                                                            \
   static void body(const fillnet::DeviceOptions& options)
-
