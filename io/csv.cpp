@@ -95,10 +95,12 @@ class RowSplitter {
 void take_sample(std::string_view text, size_t start, Dialect dialect,
                  std::vector<SampleRow>& rows) {
   Cells cells;
+  bool follows_blank = false;
   for (size_t at = start; at < text.size() && rows.size() < kSampleRows;) {
     if (at - start > kSampleBytes && rows.size() >= kFewestSampleRows) return;
     const size_t next = split_row(text, at, dialect, cells);
-    if (!is_blank(cells)) rows.push_back({at, cells});
+    if (!is_blank(cells)) rows.push_back({at, cells, follows_blank});
+    follows_blank = is_blank(cells);
     at = next;
   }
 }

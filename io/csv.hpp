@@ -41,6 +41,7 @@ bool is_blank(const Cells&);
 struct SampleRow {
   size_t start;
   Cells cells;
+  bool follows_blank;
 };
 std::vector<SampleRow> sample_rows(std::string_view text, size_t start, Dialect);
 

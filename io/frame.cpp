@@ -125,12 +125,16 @@ int model_levels(const Column& column) {
 }
 
 std::vector<size_t> count_holes(const Frame& frame) {
-  std::vector<size_t> holes(frame.columns.size());
+  std::vector<size_t> holes(frame.width());
   const int rows = frame.rows();
   for (int i = 0; i < rows; ++i) {
-    for (int j = 0; j < frame.width(); ++j)
-      holes[frame.column_of(j)] += frame.has_hole(i, j) ? 1 : 0;
+    const auto row = frame.data[i];
+    for (size_t j = 0; j < row.size(); ++j) holes[j] += static_cast<size_t>(is_hole(row[j]));
   }
+  for (size_t cell = 0; cell < frame.kept.size(); ++cell) {
+    if (frame.kept[cell]) --holes[cell % holes.size()];
+  }
+  if (frame.is_images()) return {std::accumulate(holes.begin(), holes.end(), size_t{0})};
   return holes;
 }
 

@@ -11,7 +11,15 @@ namespace {
 
 constexpr size_t kMostTopRows = 50;
 
-bool is_quantity(std::string_view text) { return parse_number(text) || is_date(text); }
+// Quantities of one kind: dates, or numbers in the same unit. Nothing for a word.
+std::optional<std::string_view> kind_of(std::string_view text) {
+  if (const std::optional<Number> number = parse_number(text)) {
+    return is_currency(number->suffix) ? "" : trim(number->suffix);
+  }
+  return is_date(text) ? std::optional<std::string_view>("a date") : std::nullopt;
+}
+
+bool is_year(double value) { return value >= 1800 && value <= 2200; }
 
 std::vector<std::string_view> texts_of(const SampleRow& row) {
   std::vector<std::string_view> texts;
@@ -31,7 +39,10 @@ size_t distinct_texts(const SampleRow& row) {
 // What a column holds in the sample.
 struct Profile {
   std::unordered_map<std::string_view, int> counts;
-  int quantities = 0;  // these leave out the top rows
+
+  // These leave out the top rows.
+  std::set<std::string_view> kinds;
+  int quantities = 0;
   int words = 0;
   bool has_fractions = false;
   double low = std::numeric_limits<double>::infinity();
@@ -40,8 +51,15 @@ struct Profile {
   bool is_numeric() const { return quantities > 0 && quantities >= words; }
   bool repeats() const { return counts.size() <= static_cast<size_t>(words); }
 
+  bool is_far(double value) const {
+    const bool holds_years = is_year(low) && is_year(high);
+    return std::max(low - value, value - high) > high - low || (is_year(value) && !holds_years);
+  }
+
   void add_data(std::string_view text) {
-    ++(is_quantity(text) ? quantities : words);
+    const auto kind = kind_of(text);
+    ++(kind ? quantities : words);
+    if (kind) kinds.insert(*kind);
     if (const std::optional<Number> number = parse_number(text)) {
       has_fractions = has_fractions || number->places > 0;
       low = std::min(low, number->value);
@@ -84,7 +102,7 @@ class TopFinder {
 
   // The first row that is about as full as the data and reads like names, or is `required` to.
   std::optional<size_t> first_names(bool required) const {
-    for (size_t i = 0; i < top_rows_; ++i) {
+    for (size_t i = after_details(); i < top_rows_; ++i) {
       if (is_comment(sample_[i])) continue;
       const size_t texts = texts_of(sample_[i]).size();
       const bool is_full =
@@ -107,7 +125,9 @@ class TopFinder {
     for (; next + 1 < top_rows_; ++next) {
       const size_t names = distinct_texts(sample_[header]);
       if (!continues_header(sample_[next], names)) break;
-      if (distinct_texts(sample_[next]) > names) header = next;
+      const bool fits_better =
+          sample_[header].cells.size() > width_ && sample_[next].cells.size() == width_;
+      if (distinct_texts(sample_[next]) > names || fits_better) header = next;
     }
     return {header, next};
   }
@@ -122,6 +142,20 @@ class TopFinder {
  private:
   bool is_marker(std::string_view text) const {
     return is_usual_marker(text) || (!markers_.empty() && markers_.contains(fold(text)));
+  }
+
+  // Lines such as "Author,Ann" can be as wide as a narrow table, but a blank row ends them.
+  size_t after_details() const {
+    size_t start = 0;
+    for (size_t i = 0; i + 1 < top_rows_; ++i) {
+      const Votes votes = vote(sample_[i]);
+      const bool is_full = texts_of(sample_[i]).size() >= fullest_;
+      if (is_full && votes.words_over_numbers == 0) break;
+      if (is_full && votes.like_data == 0 && sample_[i].follows_blank &&
+          !sample_[i + 1].follows_blank)
+        start = i;
+    }
+    return start;
   }
 
   bool is_comment(const SampleRow& row) const {
@@ -141,9 +175,10 @@ class TopFinder {
       const std::string_view text = content_of(row.cells[j]).text;
       if (is_marker(text)) continue;
       const Profile& profile = profiles_[j];
-      if (profile.is_numeric() && !is_quantity(text)) {
+      const auto kind = kind_of(text);
+      if (profile.is_numeric() && text != "0" && !(kind && profile.kinds.contains(*kind))) {
         ++votes.words_over_numbers;
-      } else if (profile.is_numeric() || profile.counts.at(text) > 1 || is_quantity(text)) {
+      } else if (profile.is_numeric() || profile.counts.at(text) > 1 || kind) {
         ++votes.like_data;
       } else if (profile.repeats()) {
         ++votes.new_words;
@@ -152,25 +187,27 @@ class TopFinder {
     return votes;
   }
 
-  // Years, wavelengths, or the 0, 1, 2 that pandas writes: even steps that are unlike the data.
+  // Years, wavelengths, or the 0, 1, 2 that pandas writes: rising whole numbers unlike the data.
   bool is_ruler(const SampleRow& row, const Votes& votes) const {
     std::vector<double> marks;
+    size_t far = 0;
     size_t unlike = 0;
     for (size_t j = 0; j < row.cells.size(); ++j) {
       const std::string_view text = content_of(row.cells[j]).text;
       const std::optional<double> mark = parse_plain(text);
       if (!mark || !all_digits(text)) continue;
       marks.push_back(*mark);
-      const Profile& profile = profiles_[j];
-      if (profile.has_fractions || *mark < profile.low || *mark > profile.high) ++unlike;
+      if (profiles_[j].is_far(*mark)) ++far;
+      if (profiles_[j].is_far(*mark) || profiles_[j].has_fractions) ++unlike;
     }
-    if (marks.size() < 2 || marks[1] <= marks[0] || sample_.size() < 6) return false;
-    for (size_t k = 2; k < marks.size(); ++k) {
-      if (marks[k] - marks[k - 1] != marks[1] - marks[0]) return false;
+    if (marks.size() < 2 || votes.like_data > std::ssize(marks) || sample_.size() < 6) return false;
+    bool is_even = true;
+    for (size_t k = 1; k < marks.size(); ++k) {
+      if (marks[k] <= marks[k - 1]) return false;
+      is_even = is_even && marks[k] - marks[k - 1] == marks[1] - marks[0];
     }
-    const bool counts_columns = marks[0] == 0 && marks[1] == 1;
-    return (marks.size() > 2 || counts_columns || marks[0] > 1900) && 2 * unlike >= marks.size() &&
-           votes.like_data <= std::ssize(marks);
+    const bool is_long_enough = marks.size() > 2 || marks == std::vector{0.0, 1.0};
+    return far == marks.size() || (is_even && is_long_enough && 2 * unlike >= marks.size());
   }
 
   bool reads_like_names(const SampleRow& row) const {

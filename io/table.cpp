@@ -9,6 +9,8 @@
 namespace fillnet {
 namespace {
 
+constexpr size_t kRowsCompared = 50;
+
 bool is_empty(std::string_view cell) { return content_of(cell).text.empty(); }
 
 // The number of cells up to the last one that holds something.
@@ -86,7 +88,7 @@ class RowFinder {
   void take_row(size_t at) {
     const size_t width = table_.width();
     if (is_blank(cells_)) {
-      if (cells_.size() > 1) ++empty_rows_;
+      if (cells_.size() > 1 || width == 1) ++empty_rows_;
       return;
     }
     const bool is_comment = cells_.size() != width && cells_[0].starts_with('#') &&
@@ -104,18 +106,24 @@ class RowFinder {
     table_.row_starts.push_back(at);
   }
 
-  std::string first_text() const {
+  // Leaves the row in cells_.
+  std::string first_text(size_t row) {
+    split(table_.row_starts[row]);
     return fold(content_of(*std::ranges::find_if_not(cells_, is_empty)).text);
   }
 
   bool is_footer(size_t row) {
-    const bool stands_apart = split(table_.row_starts[row - 1]) < table_.row_starts[row];
-    const std::string above = first_text();
-    split(table_.row_starts[row]);
-    const std::string text = first_text();
-    if (is_one_of(text, {"total", "total:", "totals", "grand total", "sum"})) return text != above;
-    return used_width(cells_) == 1 && (cells_.size() == 1 || stands_apart) && !parse_number(text) &&
-           !is_usual_marker(text);
+    const std::string text = first_text(row);
+    const bool is_total = is_one_of(text, {"total", "total:", "totals", "grand total", "sum"});
+    const bool is_remark = used_width(cells_) == 1 && !parse_number(text) && !is_usual_marker(text);
+    const bool stands_apart =
+        cells_.size() == 1 || split(table_.row_starts[row - 1]) < table_.row_starts[row];
+    if (!is_total && !(is_remark && stands_apart)) return false;
+    // A label that the rows above have too is a category.
+    for (size_t above = row - std::min(row, kRowsCompared); above < row; ++above) {
+      if (first_text(above) == text) return false;
+    }
+    return true;
   }
 
   // A row of totals, a source, or the end of a code fence.

@@ -1,5 +1,6 @@
-// imputeLM (H. Heppe, "Imputation with learned missingness"): learn how the incomplete rows lost
-// their cells, then train a denoiser, the ADAE, on complete rows that lose theirs in the same way.
+// imputeLM (H. Heppe, "Learning Missingness Mechanisms for Imputation with Denoising
+// Autoencoders"): learn how the incomplete rows lost their cells, then train a denoiser, the ADAE,
+// on complete rows that lose theirs in the same way.
 #pragma once
 
 #include "models/dae.hpp"

@@ -54,10 +54,7 @@ void table(const std::string& bytes) {
   fill_and_write(dataset);
 }
 
-void array(const std::string& bytes) {
-  const Dataset dataset = parse_dataset(bytes, {});
-  fill_and_write(dataset);
-}
+void array(const std::string& bytes) { fill_and_write(parse_dataset(bytes, {})); }
 
 void model(const std::string& bytes) {
   const ModelFile file = decode_model(with_checksum(bytes));

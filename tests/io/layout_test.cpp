@@ -83,6 +83,17 @@ TEST_CASE("a header is told from data") {
   CHECK_FALSE(has_header(numbers));
   CHECK(has_header("0,1,2\n" + numbers));
   CHECK(has_header("400,410,420\n" + numbers));
+  CHECK(has_header("1990,2000,2005\n" + numbers));
+  CHECK(has_header("1m,3m,6m\n" + numbers));
+  CHECK(has_header("2020-01,2020-02,2020-03\n" + numbers));
+  CHECK_FALSE(
+      has_header(lines(9, [](int i) { return fmt::format("{}1,{}2,{}3", i + 1, i + 1, i + 1); })));
+  CHECK(parse_dataset("Author,Ann,\nRows,30,\n,,\na,b,c\n" + numbers, {}).frame.columns[0].name ==
+        "a");
+}
+
+TEST_CASE("a last row called total is data where that is a category") {
+  CHECK(parse_dataset("k,n\nmen,1\ntotal,2\nmen,3\ntotal,\n", {}).frame.rows() == 4);
 }
 
 TEST_CASE("R's row names, with or without a cell in the header") {
