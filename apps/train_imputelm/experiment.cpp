@@ -27,6 +27,18 @@ Data copy_rows(const Data& data, std::span<const int> rows) {
   return copy;
 }
 
+// The parameters always come from the usual share of the images, so that runs with other shares
+// differ in nothing else.
+std::unique_ptr<Simulator> draw_mechanism(Stream& stream, const Experiment& experiment,
+                                          const Data& data, const std::vector<int>& rows) {
+  const std::vector<int> usual =
+      fixed_split(data, Experiment{}.incomplete, "incomplete").validation;
+  const Random random = Random{experiment.settings.seed}.fork("rule");
+  auto simulator = make_simulator(stream, experiment.mechanism, data, usual, random);
+  if (rows != usual) simulator->use_rows(data, rows);
+  return simulator;
+}
+
 // Table 4.4.1.
 Figures mask_figures(const Holes& simulated, const Holes& learned) {
   const MaskMeasures measures = compare_masks(simulated, learned);
@@ -69,8 +81,7 @@ Figures run_experiment(const Experiment& experiment, const Monitor& monitor) {
   // 1. Some of the images lose pixels.
   const Strength strength = thesis_strength(experiment.mechanism, experiment.level, sheets.shape);
   const std::vector<int> rows = fixed_split(data, experiment.incomplete, "incomplete").validation;
-  const auto simulator =
-      make_simulator(stream, experiment.mechanism, data, rows, random.fork("rule"));
+  const auto simulator = draw_mechanism(stream, experiment, data, rows);
   const Holes holes = simulator->simulate(strength, random.fork("holes"));
   if (holes.share() == 0) throw std::runtime_error("at this level nothing is hidden");
   const Data truth = copy_rows(data, rows);

@@ -51,7 +51,7 @@ def sensitivity(results: Results, target: Path) -> None:
             errors = [statistics.fmean(results.values(run, "rmse") or [np.nan]) for run in runs]
             axes.plot(plan.CURVE_POINTS, errors, "o-", label=method)
             axes.set(xlabel=quantity, xticks=plan.CURVE_POINTS)
-    panels[0].set(ylabel="RMSE", ylim=(0, None))
+    panels[0].set(ylabel="RMSE")
     panels[0].legend()
     figure.suptitle("MNAR on Fashion-MNIST")
     figure.savefig(target, dpi=120)

@@ -96,7 +96,7 @@ def by_importance(seeds: int, methods: list[str]) -> Iterator[Run]:
     all_variants = [run for how in FEW_MECHANISMS for run in variants(how).values()]
 
     yield from mnist + patches
-    yield from (Run("cifar", "patch", method) for method in methods)
+    yield from (Run("cifar", how, method) for how in ("patch", "mnar") for method in methods)
     yield from (run for how in FEW_MECHANISMS for run in mask_runs(how).values())
     yield from (fixed_patch(method) for method in methods)
     for method in CURVE_METHODS:
