@@ -28,15 +28,9 @@ void for_each_cell(int rows, int cols, Visit visit) {
 }
 
 void share_one_range(std::vector<ColumnSummary>& columns) {
-  double low = INFINITY;
-  double high = -INFINITY;
-  for (const ColumnSummary& column : columns) {
-    if (column.observed == 0) continue;
-    low = std::min(low, column.low);
-    high = std::max(high, column.high);
-  }
+  const std::pair<double, double> range = overall_range(columns);
   for (ColumnSummary& column : columns) {
-    if (column.observed > 0) std::tie(column.low, column.high) = std::pair(low, high);
+    if (column.observed > 0) std::tie(column.low, column.high) = range;
   }
 }
 

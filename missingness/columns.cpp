@@ -60,4 +60,15 @@ std::vector<ColumnSummary> summarise_columns(const Data& data) {
   return columns;
 }
 
+std::pair<double, double> overall_range(const std::vector<ColumnSummary>& columns) {
+  double low = INFINITY;
+  double high = -INFINITY;
+  for (const ColumnSummary& column : columns) {
+    if (column.observed == 0) continue;
+    low = std::min(low, column.low);
+    high = std::max(high, column.high);
+  }
+  return {low, high};
+}
+
 }  // namespace fillnet

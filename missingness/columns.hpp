@@ -18,4 +18,7 @@ struct ColumnSummary {
 
 std::vector<ColumnSummary> summarise_columns(const Data&);
 
+// The least and the greatest of all the observed cells. If there is none, the first is the greater.
+std::pair<double, double> overall_range(const std::vector<ColumnSummary>&);
+
 }  // namespace fillnet

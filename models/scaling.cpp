@@ -9,13 +9,7 @@ namespace fillnet {
 Scaling::Scaling(const Data& data) : centres_(data.columns(), 0), scales_(data.columns(), 1) {
   const std::vector<ColumnSummary> columns = summarise_columns(data);
   if (data.schema.image) {
-    double low = INFINITY;
-    double high = -INFINITY;
-    for (const ColumnSummary& column : columns) {
-      if (column.observed == 0) continue;
-      low = std::min(low, column.low);
-      high = std::max(high, column.high);
-    }
+    const auto [low, high] = overall_range(columns);
     if (low > high) throw std::runtime_error("the images have no observed pixel");
     std::ranges::fill(centres_, low);
     if (high > low) std::ranges::fill(scales_, high - low);
