@@ -64,7 +64,9 @@ void check_fixed_patch(const DeviceOptions& device) {
   variant("no encoder").encoder.clear();
   variant("zero placeholder").placeholder = Distribution::constant(0);
   variant("VAE predictor").predictor_kind = PredictorKind::vae;
-  variant("GAN predictor").predictor_kind = PredictorKind::gan;
+  Recipe& gan = variant("GAN predictor");
+  gan.predictor_kind = PredictorKind::gan;
+  gan.mask_schedule = {.epochs = 100, .stops_early = false};  // at a higher rate it saturates
   for (const auto& entry : variants) {
     INFO(entry.first);
     ImputeLm imputelm(truth.schema, device);
@@ -78,7 +80,7 @@ void check_fixed_patch(const DeviceOptions& device) {
 }
 
 TEST_CASE("cpu: every variant of imputeLM learns a fixed patch, and so beats the DAE") {
-  check_fixed_patch(kCpu);
+  for (const DeviceOptions& device : precisions_of(Device::cpu)) check_fixed_patch(device);
 }
 
 TEST_CASE("gpu: every variant of imputeLM learns a fixed patch, and so beats the DAE" * on_gpu()) {

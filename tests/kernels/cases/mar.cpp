@@ -25,8 +25,8 @@ void mar(Trial& t) {
   const Array& x = t.input(shape, Type::fp32, t.uniform(kLeastTerm, kLeastTerm + 1));
   const Values unit = t.uniform(0, 1);
   const Array& numbers = t.input({1, shape.rows, 3}, Type::fp32, [&](At at) {
-    if (at.col == 1) return kLeastTerm > 0 ? 1 : 2 * unit(at) - 1;
-    return unit(at) + (at.col == 2 ? kLeastTerm : 0);
+    const double choices[] = {unit(at), 2 * unit(at) - 1, unit(at) + kLeastTerm};
+    return at.col == 1 && kLeastTerm > 0 ? 1 : choices[at.col];
   });
   const Array& mask = t.output(shape, Type::fp32);
 
