@@ -60,7 +60,9 @@ def main() -> None:
     parser.add_argument("--threads", type=int, default=1, help="NumPy has one")
     args = parser.parse_args()
 
-    print("| Rows | fillnet, ms | NumPy, ms | Ratio | Hidden, fillnet / NumPy |\n" + "|---" * 5 + "|")
+    print(
+        "| Rows | fillnet, ms | NumPy, ms | Ratio | Hidden, fillnet / NumPy |\n" + "|---" * 5 + "|"
+    )
     for rows in args.rows:
         command = [args.build / "bin" / "bench_mar", "--json", f"--device={args.device}"]
         command += [f"--rows={rows}", f"--columns={COLUMNS}", f"--threads={args.threads}"]

@@ -9,7 +9,7 @@ namespace fillnet {
 namespace {
 
 constexpr int kWidth = 256;
-constexpr float kLeak = 0.2f;
+constexpr float kGanLeak = 0.2f;
 constexpr float kRateFactor = 3;
 
 // Without dropout in the discriminator, and noise that can be heard beside a wide code, the
@@ -25,14 +25,14 @@ MaskGan::MaskGan(Stream& stream, int code_width, int cells, int batch, Random ra
       generator_(stream,
                  {.name = "generator",
                   .widths = {code_width + kNoise, kWidth, kWidth, cells},
-                  .hidden = Activation::leaky(kLeak),
+                  .hidden = Activation::leaky(kGanLeak),
                   .last = Activation::sigmoid(),
                   .max_rows = batch},
                  random),
       discriminator_(stream,
                      {.name = "discriminator",
                       .widths = {code_width + cells, kWidth, kWidth, 1},
-                      .hidden = Activation::leaky(kLeak, kDropout),
+                      .hidden = Activation::leaky(kGanLeak, kDropout),
                       .max_rows = batch},
                      random),
       noise_(stream, {1, batch, kNoise}),

@@ -42,6 +42,7 @@ Stage Schedule::stage(const std::string& name, const std::vector<Parameters*>& n
   const int steps = steps_for(rows.training.size());
   const AdamSettings adam{.learning_rate = learning_rate, .decay_steps = decays ? steps : 0};
   std::vector<Learner> learners;
+  learners.reserve(networks.size());
   for (Parameters* parameters : networks) learners.push_back({parameters, adam});
   return {.name = name,
           .learners = learners,
