@@ -30,18 +30,13 @@ install_packages() {
     apt-get install -y -qq --no-install-recommends "${missing[@]}" </dev/null >&2
 }
 
-# Runs a command, and shows its output only if it fails.
-quietly() {
-  local output
-  output=$("$@" 2>&1 </dev/null) || { echo "$output" >&2; return 1; }
-}
-
 # configure CMAKE_FLAGS...: a folder that exists keeps its generator and its other settings.
 configure() {
   local first=()
   if [[ ! -f $build/CMakeCache.txt ]] && command -v ninja >/dev/null; then first=(-G Ninja); fi
   # NVIDIA's installer leaves nvcc off the PATH.
-  PATH=$PATH:/usr/local/cuda/bin quietly cmake -S "$root" -B "$build" "${first[@]}" "$@"
+  PATH=$PATH:/usr/local/cuda/bin cmake -S "$root" -B "$build" --log-level=WARNING \
+    "${first[@]}" "$@" </dev/null >&2
 }
 
 compile() {

@@ -13,7 +13,8 @@ void gather(Trial& t) {
   const Shape shape = t.shape();
   constexpr int kBatches = 3;  // fewer than the steps taken, so the order wraps round
   const Array& data = t.input({1, shape.rows + 2, shape.cols}, Type::fp32, t.uniform(-1, 1));
-  const Values places = t.integers(data.rows);
+  // Scattered, and without repeats that a cache could serve.
+  const auto places = [&](At at) { return std::fmod(7919. * at.col + at.member, data.rows); };
   const Array& order = t.input({shape.members, 1, kBatches * shape.rows}, Type::int32, places);
   const Array& batch = t.output(shape, Type::fp32);
 
