@@ -8,6 +8,7 @@ namespace fillnet {
 namespace {
 
 constexpr int64_t kMostCells = 200'000;
+constexpr int64_t kMostPairs = 4'000'000;  // of columns
 constexpr int kFewestRows = 200;
 constexpr size_t kMostPerColumn = 8;
 constexpr double kFalseAlarms = 1e-3;  // the chance of any in a table whose holes are random
@@ -26,7 +27,8 @@ class Finder {
   }
 
   std::vector<BlindSpot> find() {
-    for (int by = 0; by < data_.columns(); ++by) search_by(by);
+    const int step = 1 + static_cast<int>(int64_t{data_.columns()} * data_.columns() / kMostPairs);
+    for (int by = 0; by < data_.columns(); by += step) search_by(by);
     std::vector<BlindSpot> all;
     for (const auto& spots : spots_) all.insert(all.end(), spots.begin(), spots.end());
     return all;
