@@ -71,7 +71,7 @@ bool holds_numbers(const Survey& survey, const Look& look) {
   if (has_unit) return false;  // "1st", "2nd", "3rd"
   const bool is_one_plain_word =
       distinct_words == 1 && !has_digit(std::ranges::find_if(survey.values, is_word)->text);
-  return (numbers > words && words <= std::max(1, numbers / 50)) ||
+  return (numbers >= 3 && words <= std::max(1, numbers / 50)) ||
          (is_one_plain_word && distinct_numbers >= 3);
 }
 

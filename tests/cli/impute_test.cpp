@@ -54,7 +54,7 @@ TEST_CASE("a file with no holes comes back the same, with no training") {
 TEST_CASE("images, and their report") {
   const Shell shell;
   Data images{{std::vector(16, 0), ImageShape{4, 4}}};
-  for (int k = 0; k < 16 * 80; ++k) images.values.push_back(k % 37 == 0 ? kHole : k / 16 + k % 16);
+  for (int k = 0; k < 16 * 80; ++k) images.values.push_back(k % 37 == 0 ? kHole : k % 50);
   write_npy(images, shell / "images.npy");
   shell.succeeds("fillnet impute images.npy --report page.html" + kQuick);
   CHECK(holes_in(shell.read("images.filled.npy")) == 0);
