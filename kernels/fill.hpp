@@ -1,4 +1,4 @@
-// Kernels that fill a matrix: with random draws, or from another matrix. Both are memory-bound.
+// Kernels that fill a matrix: with random draws, or from another matrix. All are memory-bound.
 #pragma once
 
 #include "kernels/backend.hpp"
@@ -20,6 +20,17 @@ struct Convert {
   Operand output;
 };
 
+// average += share (values - average)
+struct Average {
+  Matrix<const float> values;
+  float share = 0;
+  Matrix<float> average;
+
+  constexpr float at(float value, float old) const { return old + share * (value - old); }
+};
+
+void run_on_cpu(const Average&, Share);
+void run_on_gpu(const Average&, Gpu&);
 void run_on_cpu(const FillRandom&, Share);
 void run_on_gpu(const FillRandom&, Gpu&);
 void run_on_cpu(const Convert&, Share);

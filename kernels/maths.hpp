@@ -14,6 +14,15 @@
 #define FILLNET_HOST_DEVICE
 #endif
 
+// Before a short loop over a local array: unrolled, the array lives in registers.
+#if defined(__CUDA_ARCH__)
+#define FILLNET_UNROLL _Pragma("unroll")
+#elif defined(__CUDACC__)
+#define FILLNET_UNROLL
+#else
+#define FILLNET_UNROLL _Pragma("GCC unroll 16")
+#endif
+
 namespace fillnet {
 
 FILLNET_HOST_DEVICE inline uint32_t to_bits(float value) {
@@ -27,6 +36,8 @@ FILLNET_HOST_DEVICE inline float from_bits(uint32_t bits) {
   memcpy(&value, &bits, sizeof value);
   return value;
 }
+
+constexpr bool is_nan(float value) { return value != value; }
 
 // Unlike fmaxf and fminf, these are one instruction on a CPU, and a NaN in `value` comes out.
 constexpr float at_least(float value, float low) { return value < low ? low : value; }

@@ -20,7 +20,7 @@ struct Bf16 {
   FILLNET_HOST_DEVICE Bf16& operator=(float value) {
     const uint32_t word = to_bits(value);
     const uint32_t nearest_even = word + 0x7fff + ((word >> 16) & 1);
-    bits = static_cast<uint16_t>((value == value ? nearest_even : 0x7fc00000) >> 16);
+    bits = static_cast<uint16_t>((is_nan(value) ? 0x7fc00000 : nearest_even) >> 16);
     return *this;
   }
   FILLNET_HOST_DEVICE operator float() const { return from_bits(uint32_t{bits} << 16); }

@@ -13,6 +13,15 @@ void run_on_cpu(const FillRandom& k, Share share) {
   });
 }
 
+void run_on_cpu(const Average& k, Share share) {
+  cpu::for_each_span(share, k.average, [&](cpu::Span span) {
+    const float* const values = k.values.data + span.in_matrix;
+    float* const average = k.average.data + span.in_matrix;
+#pragma omp simd
+    for (int i = 0; i < span.size; ++i) average[i] = k.at(values[i], average[i]);
+  });
+}
+
 void run_on_cpu(const Convert& k, Share share) {
   cpu::with_type(k.input, [&](auto input) {
     cpu::with_type(k.output, [&](auto output) {

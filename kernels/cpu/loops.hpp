@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <functional>
+#include <vector>
 
 #include "kernels/backend.hpp"
 #include "kernels/matrix.hpp"
@@ -102,6 +103,15 @@ void for_each_span(Share share, Shape shape, const Body& body) {
     const auto count = static_cast<int>(std::min<size_t>(Span::kMaxSize, size - start));
     vectorised([&] { body(Span{member, start, member * size + start, count}); });
   });
+}
+
+// The calling thread's own room for `count` values, until it next asks for this type. It grows in a
+// kernel's first run, and so costs a replayed step nothing.
+template <class T>
+[[gnu::noinline]] T* scratch(size_t count) {
+  thread_local std::vector<T> room;
+  if (room.size() < count) room.resize(count);
+  return room.data();
 }
 
 // Calls `body` with the flag as a constant, so that a loop which tests it has no branch left.

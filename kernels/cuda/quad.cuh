@@ -48,4 +48,12 @@ __device__ inline void store(const Operand& matrix, size_t index, const Quad& qu
   store(matrix.as<float>().data + index, quad);
 }
 
+__device__ inline void store_one(const Operand& matrix, size_t index, float value) {
+  if (matrix.is_bf16) {
+    matrix.as<Bf16>().data[index] = value;
+  } else {
+    matrix.as<float>().data[index] = value;
+  }
+}
+
 }  // namespace fillnet::cuda
