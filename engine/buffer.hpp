@@ -17,6 +17,7 @@ void upload(Stream& stream, std::span<const std::type_identity_t<T>> from, Matri
   if (from.size() != static_cast<size_t>(to.all_rows()) * to.cols) {
     throw std::logic_error("upload: the sizes differ");
   }
+  if (from.empty()) return;
   const size_t row_bytes = to.cols * sizeof(T);
   stream.backend().copy_rows(to.data, to.stride() * sizeof(T), from.data(), row_bytes, row_bytes,
                              to.all_rows());
@@ -25,6 +26,7 @@ void upload(Stream& stream, std::span<const std::type_identity_t<T>> from, Matri
 template <class T>
 std::vector<std::remove_const_t<T>> download(Stream& stream, Matrix<T> from) {
   std::vector<std::remove_const_t<T>> values(static_cast<size_t>(from.all_rows()) * from.cols);
+  if (values.empty()) return values;
   const size_t row_bytes = from.cols * sizeof(T);
   stream.backend().copy_rows(values.data(), row_bytes, from.data, from.stride() * sizeof(T),
                              row_bytes, from.all_rows());
@@ -40,7 +42,8 @@ void clear(Stream& stream, Matrix<T> matrix) {
 class Allocation {
  public:
   Allocation() = default;
-  Allocation(Stream& stream, size_t bytes) : memory_(stream.backend().allocate(bytes)) {}
+  Allocation(Stream& stream, size_t bytes)
+      : memory_(bytes > 0 ? stream.backend().allocate(bytes) : nullptr) {}
   Allocation(Allocation&&) = default;
   Allocation& operator=(Allocation&&) = default;
 
@@ -68,6 +71,12 @@ class Buffer : public Matrix<T> {
  private:
   Allocation memory_;
 };
+
+// A matrix of one row.
+template <class T>
+Buffer<T> upload_row(Stream& stream, const std::vector<T>& values) {
+  return {stream, {1, 1, static_cast<int>(values.size())}, values};
+}
 
 // Of the type that the stream's matrix products take, unless `bf16` says otherwise.
 class OperandBuffer : public Operand {

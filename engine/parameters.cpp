@@ -75,12 +75,31 @@ void Parameters::load(const Tensors& tensors) {
   round_to_bf16();
 }
 
+void Parameters::load_member(const Tensors& tensors, int index) {
+  for (Id id = 0; id < entries_.size(); ++id) {
+    const auto& [name, shape, offset, initial] = entries_[id];
+    upload(stream_, floats_of_member(tensors, name, index, shape.rows, shape.cols), values(id));
+  }
+  round_to_bf16();
+}
+
 void Parameters::copy_arena(const Allocation& from, const Allocation& to) const {
   const size_t bytes = size_ * sizeof(float);
   stream_.backend().copy_rows(to.as<void>(), bytes, from.as<void>(), bytes, bytes, 1);
 }
 
 void Parameters::copy_to(const Allocation& arena) const { copy_arena(values_, arena); }
+
+void Parameters::average_into(const Allocation& arena, float share) const {
+  for (Id id = 0; id < entries_.size(); ++id)
+    stream_.run(Average{values(id), share, in(arena, id)});
+}
+
+void Parameters::swap_with(const Allocation& arena) {
+  copy_to(gradients_);
+  copy_from(arena);
+  copy_arena(gradients_, arena);
+}
 
 void Parameters::copy_from(const Allocation& arena) {
   copy_arena(arena, values_);

@@ -33,6 +33,7 @@ class Parameters {
   // Saving throws if a value is not finite, so that none can reach a file.
   void save(Tensors& tensors) const { save(values_, "", tensors); }
   void load(const Tensors&);
+  void load_member(const Tensors&, int index);  // into a network of one member
 
   // Other arenas of this layout.
   Allocation make_arena() const { return {stream_, size_ * sizeof(float)}; }
@@ -41,6 +42,8 @@ class Parameters {
   void load(const Allocation& arena, const std::string& suffix, const Tensors&) const;
   void copy_to(const Allocation& arena) const;
   void copy_from(const Allocation& arena);
+  void average_into(const Allocation& arena, float share) const;
+  void swap_with(const Allocation& arena);  // overwrites the gradients
 
   Stream& stream() const { return stream_; }
   int members() const { return members_; }

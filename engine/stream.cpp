@@ -10,8 +10,7 @@ namespace {
 std::unique_ptr<Backend> open_backend(const DeviceOptions& options, double flops) {
   if constexpr (FILLNET_HAS_CUDA) {
     constexpr double kFlopsPerCoreSecond = 5e10;
-    const int cores = options.threads > 0 ? options.threads : omp_get_max_threads();
-    const bool worth_starting = flops > kFlopsPerCoreSecond * std::min(cores, 4);
+    const bool worth_starting = flops > kFlopsPerCoreSecond * std::min(thread_count(options), 4);
     if (options.device == Device::cuda ||
         (options.device == Device::automatic && worth_starting && gpu_is_present())) {
       return open_gpu(options.precision);
@@ -23,6 +22,10 @@ std::unique_ptr<Backend> open_backend(const DeviceOptions& options, double flops
 }
 
 }  // namespace
+
+int thread_count(const DeviceOptions& options) {
+  return options.threads > 0 ? options.threads : omp_get_max_threads();
+}
 
 Stream::Stream(const DeviceOptions& options, double flops)
     : backend_(open_backend(options, flops)) {}

@@ -31,6 +31,9 @@ class Stream {
   std::unique_ptr<Backend> backend_;
 };
 
+// How many CPU threads these options ask for.
+int thread_count(const DeviceOptions&);
+
 // The size to assume for applying a saved network. It does not depend on the number of rows, so
 // that neither the device nor, with it, the rounding of a row's fill does.
 inline double flops_to_fill(double weights) { return 2 * weights * 20'000; }

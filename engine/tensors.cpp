@@ -38,6 +38,14 @@ const std::vector<double>& doubles(const Tensors& tensors, const std::string& na
   return values_of<double>(tensors, name, shape);
 }
 
+std::span<const float> floats_of_member(const Tensors& tensors, const std::string& name, int member,
+                                        int rows, int cols) {
+  const int64_t members = shape_of(tensors, name, 3)[0];
+  if (member >= members) refuse(name);
+  const size_t size = static_cast<size_t>(rows) * cols;
+  return std::span(floats(tensors, name, {members, rows, cols})).subspan(member * size, size);
+}
+
 Tensor vector_tensor(std::vector<double> values) {
   const auto size = static_cast<int64_t>(values.size());
   return {{size}, std::move(values)};

@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <map>
+#include <span>
 #include <string>
 #include <variant>
 #include <vector>
@@ -24,6 +25,10 @@ const std::vector<float>& floats(const Tensors&, const std::string& name,
                                  const std::vector<int64_t>& shape);
 const std::vector<double>& doubles(const Tensors&, const std::string& name,
                                    const std::vector<int64_t>& shape);
+
+// One member's part of a tensor of members x rows x cols.
+std::span<const float> floats_of_member(const Tensors&, const std::string& name, int member,
+                                        int rows, int cols);
 
 Tensor vector_tensor(std::vector<double> values);
 

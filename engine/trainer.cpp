@@ -63,6 +63,9 @@ class Run {
     for (const auto& [parameters, adam] : stage.learners) {
       training_.optimisers.emplace_back(*parameters, adam, training_.batches.steps());
     }
+    for (const Learner& learner : stage.learners) {
+      if (stage.averaged_share > 0) averages_.push_back(learner.parameters->make_arena());
+    }
     if (stage.validation_rows.empty() || stage.validation_rows[0].empty()) return;
 
     // A few rows are gone through several times, with other random draws, to steady the loss.
@@ -79,17 +82,19 @@ class Run {
 
   // Takes up to `count` steps. Returns their loss, and the validation loss if one fell due.
   std::pair<double, double> advance(int count) {
-    const int interval = validation_ ? divide_up(stage_.steps, stage_.validations) : stage_.steps;
-    const int due = std::min(round_up(step_ + 1, interval), stage_.steps);
-    const int last = step_ + std::min(count, due - step_);
+    const int to_validate = next_of(validation_ ? stage_.validations : 1);
+    const int to_average = next_of(averages_.empty() ? 1 : kAverages);
+    const int last = step_ + std::min(count, std::min(to_validate, to_average) - step_);
     const double loss = training_.run(step_, last);
     step_ = last;
-    return {loss, validation_ && step_ == due ? validate() : kNotMeasured};
+    if (step_ == to_average) average();
+    return {loss, validation_ && step_ == to_validate ? validate() : kNotMeasured};
   }
 
   // Leaves the learners with their final weights, and saves those alone.
   void finish(Tensors& tensors) {
-    for (size_t i = 0; i < best_.size(); ++i) stage_.learners[i].parameters->copy_from(best_[i]);
+    const std::vector<Allocation>& kept = validation_ ? best_ : averages_;
+    for (size_t i = 0; i < kept.size(); ++i) stage_.learners[i].parameters->copy_from(kept[i]);
     for (const Learner& learner : stage_.learners) learner.parameters->save(tensors);
   }
 
@@ -99,6 +104,8 @@ class Run {
       stage_.learners[i].parameters->save(tensors);
       training_.optimisers[i].save(tensors);
       if (validation_) stage_.learners[i].parameters->save(best_[i], ".best", tensors);
+      if (!averages_.empty())
+        stage_.learners[i].parameters->save(averages_[i], ".average", tensors);
     }
   }
 
@@ -112,19 +119,44 @@ class Run {
       stage_.learners[i].parameters->load(tensors);
       training_.optimisers[i].load(tensors);
       if (validation_) stage_.learners[i].parameters->load(best_[i], ".best", tensors);
+      if (!averages_.empty())
+        stage_.learners[i].parameters->load(averages_[i], ".average", tensors);
     }
   }
 
  private:
+  static constexpr int kAverages = 200;  // updates of the running average in a whole stage
+
+  int interval_of(int times) const { return divide_up(stage_.steps, times); }
+
+  // The step at which a thing that is done so many times in the stage is next due.
+  int next_of(int times) const {
+    return std::min(round_up(step_ + 1, interval_of(times)), stage_.steps);
+  }
+
+  void average() {
+    const double earlier = divide_up(step_, interval_of(kAverages)) - 1;
+    const auto share = static_cast<float>(1 / (1 + stage_.averaged_share * earlier));
+    for (size_t i = 0; i < averages_.size(); ++i)
+      stage_.learners[i].parameters->average_into(averages_[i], share);
+  }
+
+  void swap_averages() {
+    for (size_t i = 0; i < averages_.size(); ++i)
+      stage_.learners[i].parameters->swap_with(averages_[i]);
+  }
+
   double validate() {
+    swap_averages();
     const double loss = validation_->run(0, validation_steps_);
-    if (loss >= best_loss_) {
+    if (loss - best_loss_ < stage_.tolerance * std::abs(best_loss_)) {
+      best_loss_ = std::min(loss, best_loss_);
+      failures_ = 0;
+      for (size_t i = 0; i < best_.size(); ++i) stage_.learners[i].parameters->copy_to(best_[i]);
+    } else {
       ++failures_;
-      return loss;
     }
-    best_loss_ = loss;
-    failures_ = 0;
-    for (size_t i = 0; i < best_.size(); ++i) stage_.learners[i].parameters->copy_to(best_[i]);
+    swap_averages();
     return loss;
   }
 
@@ -135,7 +167,7 @@ class Run {
   int step_ = 0;
   int failures_ = 0;
   double best_loss_ = std::numeric_limits<double>::max();
-  std::vector<Allocation> best_;  // for each learner
+  std::vector<Allocation> averages_, best_;  // for each learner
 };
 
 }  // namespace

@@ -41,6 +41,13 @@ struct Stage {
   RowLists validation_rows;
   int validations = 20;  // how many, spread over the steps
   int patience = 4;      // validations in a row that may fail to improve
+  double tolerance =
+      0;  // a loss within this share of the best is put down to noise, and counts as one
+
+  // If set, the weights that are validated and kept are a running average over about this share of
+  // the steps so far. It is as good at any moment as the weights after a decay of the learning
+  // rate.
+  double averaged_share = 0;
 
   int batch = 0;
   int steps = 0;
