@@ -3,9 +3,9 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
-#include <CLI/CLI.hpp>
 #include <algorithm>
 
+#include "apps/common/flags.hpp"
 #include "engine/step_graph.hpp"
 #include "kernels/fill.hpp"
 #include "models/denoiser.hpp"
@@ -68,7 +68,8 @@ void report(const std::vector<Case>& cases, const DeviceOptions& device, bool js
   for (const Case& shape : cases) {
     const double time = time_step(stream, shape);
     const std::string widths = fmt::format("{}", fmt::join(shape.widths, ","));
-    objects.push_back(fmt::format(R"({{"widths":[{}],"batch":{},"ms":{}}})", widths, shape.batch, time));
+    objects.push_back(
+        fmt::format(R"({{"widths":[{}],"batch":{},"ms":{}}})", widths, shape.batch, time));
     if (!json) fmt::print("{:<40}{:>6}{:>12.3f}\n", widths, shape.batch, time);
   }
   if (json) fmt::print("{{\"device\":\"{}\",\"steps\":[{}]}}\n", where, fmt::join(objects, ","));
@@ -77,22 +78,30 @@ void report(const std::vector<Case>& cases, const DeviceOptions& device, bool js
 }  // namespace
 }  // namespace fillnet
 
-int main(int argc, char** argv) try {
+int main(int argc, char** argv) {
   using namespace fillnet;
-  DeviceOptions device;
-  Case custom{.batch = 64};
-  bool json = false;
-  CLI::App app("Times training steps of a denoising autoencoder.", "bench_step");
-  app.footer("Example: bench_step --widths 784,512,784 --batch 128");
-  app.set_version_flag("--version", FILLNET_VERSION);
-  app.add_flag("--json", json);
-  app.add_option("--widths", custom.widths)->delimiter(',')->check(CLI::PositiveNumber);
-  app.add_option("--batch", custom.batch)->check(CLI::PositiveNumber);
-  app.add_option("--threads", device.threads);
-  CLI11_PARSE(app, argc, argv);
-  report(custom.widths.empty() ? kCases : std::vector{custom}, device, json);
-  return 0;
-} catch (const std::exception& error) {
-  fmt::print(stderr, "bench_step: {}\n", error.what());
-  return 1;
+  return run_program("bench_step", [&] {
+    DeviceOptions device;
+    Case custom{.batch = 64};
+    bool json = false;
+    CLI::App app("Times training steps of a denoising autoencoder.", "bench_step");
+    app.footer("Example: bench_step --widths 784,512,784 --batch 128");
+    app.add_flag("--json", json, "Print one JSON object");
+    app.add_option("--widths", custom.widths, "A network to time in place of the usual ones")
+        ->delimiter(',')
+        ->check(between(1, 100'000))
+        ->type_name("N,N");
+    app.add_option("--batch", custom.batch, "Its rows in a step")
+        ->check(between(1, 1 << 20))
+        ->needs("--widths")
+        ->type_name("N");
+    add_device_flags(app, device);
+    if (const auto status = parse_flags(app, argc, argv)) return *status;
+    if (custom.widths.size() == 1 ||
+        (!custom.widths.empty() && custom.widths.front() != custom.widths.back())) {
+      throw std::runtime_error("an autoencoder's widths end as they begin, such as 784,512,784");
+    }
+    report(custom.widths.empty() ? kCases : std::vector{custom}, device, json);
+    return 0;
+  });
 }
