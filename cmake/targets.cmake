@@ -17,9 +17,9 @@ if(FILLNET_WERROR)
     $<$<COMPILE_LANGUAGE:CUDA>:-Werror=all-warnings -Xptxas=--warning-as-error>)
 endif()
 
-# fillnet_library(NAME LIBRARIES...) makes fillnet_NAME of the .cpp files in the current folder.
+# fillnet_library(NAME LIBRARIES...) makes fillnet_NAME of the .cpp files under the current folder.
 function(fillnet_library name)
-  file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
   add_library(fillnet_${name} STATIC ${sources})
   target_link_libraries(fillnet_${name} PUBLIC fillnet_options ${ARGN})
 endfunction()

@@ -3,24 +3,22 @@
 #include <algorithm>
 
 namespace fillnet {
-namespace {
 
-template <class Visit>
-void for_each_observed(const Data& data, Visit visit) {
-  const int rows = data.rows();
-  for (int i = 0; i < rows; ++i) {
-    const auto row = data[i];
-    for (size_t j = 0; j < row.size(); ++j) {
-      if (!is_hole(row[j])) visit(j, row[j]);
+std::vector<ColumnSummary> summarise_columns(const Data& data, std::span<const double> lows,
+                                             std::span<const double> highs) {
+  const auto for_each_observed = [&](auto visit) {
+    const int rows = data.rows();
+    for (int i = 0; i < rows; ++i) {
+      const auto row = data[i];
+      for (size_t j = 0; j < row.size(); ++j) {
+        if (!is_hole(row[j]))
+          visit(j, lows.empty() ? row[j] : std::clamp(row[j], lows[j], highs[j]));
+      }
     }
-  }
-}
+  };
 
-}  // namespace
-
-std::vector<ColumnSummary> summarise_columns(const Data& data) {
   std::vector<ColumnSummary> columns(data.columns());
-  for_each_observed(data, [&](size_t j, double value) {
+  for_each_observed([&](size_t j, double value) {
     ColumnSummary& column = columns[j];
     if (column.observed++ == 0) column.low = column.high = value;
     column.low = std::min(column.low, value);
@@ -38,7 +36,7 @@ std::vector<ColumnSummary> summarise_columns(const Data& data) {
     if (std::isnormal(range)) sums[j].per_unit = 1 / range;
     sums[j].counts.resize(data.schema.levels[j]);
   }
-  for_each_observed(data, [&](size_t j, double value) {
+  for_each_observed([&](size_t j, double value) {
     const double share = (value - columns[j].low) * sums[j].per_unit;
     sums[j].values += share;
     sums[j].squares += share * share;

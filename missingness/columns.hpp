@@ -16,7 +16,9 @@ struct ColumnSummary {
   double high = 0;
 };
 
-std::vector<ColumnSummary> summarise_columns(const Data&);
+// With limits, which are one for each column, a value beyond them counts as the limit.
+std::vector<ColumnSummary> summarise_columns(const Data&, std::span<const double> lows = {},
+                                             std::span<const double> highs = {});
 
 // The least and the greatest of all the observed cells. If there is none, the first is the greater.
 std::pair<double, double> overall_range(const std::vector<ColumnSummary>&);

@@ -6,6 +6,7 @@
 
 #include "models/imputelm.hpp"
 #include "models/mean.hpp"
+#include "models/mixture/mixture.hpp"
 #include "models/vae.hpp"
 
 namespace fillnet {
@@ -15,12 +16,13 @@ void Model::draw(Data&, int, uint64_t) {
 }
 
 const std::vector<std::string>& method_names() {
-  static const std::vector<std::string> names{"imputelm", "dae", "vae", "mean"};
+  static const std::vector<std::string> names{"mixture", "imputelm", "dae", "vae", "mean"};
   return names;
 }
 
 std::unique_ptr<Model> make_model(const std::string& method, const Schema& schema,
                                   const DeviceOptions& device) {
+  if (method == "mixture") return std::make_unique<mixture::Mixture>(schema, device);
   if (method == "imputelm") return std::make_unique<ImputeLm>(schema, device);
   if (method == "dae") return std::make_unique<Dae>(schema, device);
   if (method == "vae") return std::make_unique<Vae>(schema, device);

@@ -15,6 +15,10 @@ namespace fillnet {
 
 enum class Effort { fast, normal, best };
 
+// How the mixture method hides cells in training: as other rows have them missing, as imputeLM's
+// missingness predictor says, or only at random.
+enum class Masks { copy, learned, random };
+
 // How a run trains. What is zero or empty follows from the method and the data's shape.
 struct Settings {
   Effort effort = Effort::normal;
@@ -23,7 +27,9 @@ struct Settings {
   int batch = 0;
   std::vector<int> hidden;
   float learning_rate = 0;
+  Masks masks = Masks::copy;
   uint64_t seed = 1;
+  int draws = 0;  // how many multiple imputations the model is for; 0 for best guesses
 };
 
 // An observed cell that a network was asked to fill without having trained on it.

@@ -1,6 +1,9 @@
 // Moves each column to the scale that networks work on, in fp64 so that a large offset costs no
 // precision: mean 0 and spread 1 for a table's numbers, 0 to 1 for all the pixels of images alike.
 // Categories stay as they are.
+//
+// A wild outlier would squeeze all the other values of its column together. So a table's numbers
+// are first held within fences that stand far beyond the bulk of the column.
 #pragma once
 
 #include <algorithm>
@@ -16,9 +19,10 @@ class Scaling {
   explicit Scaling(const Data&);
   Scaling(const Schema&, const Tensors&);
 
-  // A hole stays NaN. A later file may hold anything, so the result is kept far from overflow.
+  // A hole stays NaN. A later file may hold anything, so the result is also kept far from overflow.
   float to_network(int column, double value) const {
-    return static_cast<float>(std::clamp((value - centres_[column]) / scales_[column], -1e4, 1e4));
+    const double fenced = std::min(std::max(value, lows_[column]), highs_[column]);
+    return static_cast<float>(std::clamp((fenced - centres_[column]) / scales_[column], -1e4, 1e4));
   }
 
   // Throws if the value is not finite.
@@ -27,7 +31,10 @@ class Scaling {
   void save(Tensors&) const;
 
  private:
-  std::vector<double> centres_, scales_;
+  void scale_pixels(const Data&);
+  void scale_numbers(const Data&);
+
+  std::vector<double> centres_, scales_, lows_, highs_;
 };
 
 }  // namespace fillnet

@@ -48,6 +48,12 @@ inline void add_method_flag(CLI::App& app, std::string& method, const std::strin
   add_choice(app, "--method", method, methods, help);
 }
 
+inline void add_masks_flag(CLI::App& app, Masks& masks) {
+  add_choice(app, "--masks", masks,
+             {{"copy", Masks::copy}, {"learned", Masks::learned}, {"random", Masks::random}},
+             "How mixture hides cells in training (default: copy)");
+}
+
 inline void add_mechanism_flag(CLI::App& app, Mechanism& mechanism) {
   add_choice(app, "--mechanism", mechanism, kMechanisms, "How cells go missing")->required();
 }
@@ -55,7 +61,7 @@ inline void add_mechanism_flag(CLI::App& app, Mechanism& mechanism) {
 inline void add_device_flags(CLI::App& app, DeviceOptions& options) {
   add_choice(app, "--device", options.device,
              {{"auto", Device::automatic}, {"cpu", Device::cpu}, {"cuda", Device::cuda}},
-             "Where to run; auto takes a GPU if there is one");
+             "Where to run; auto takes a GPU unless the job is tiny");
   add_choice(app, "--precision", options.precision,
              {{"auto", Precision::automatic},
               {"fp32", Precision::fp32},

@@ -46,6 +46,7 @@ void run_impute(ImputeArguments arguments) {
 
   std::vector<Progress> history;
   if (trains) {
+    arguments.settings.draws = arguments.draws;
     if (!needs_a_model(frame)) imputer = Imputer("mean");  // which takes no time
     history = fit(imputer, frame, arguments);
   }

@@ -41,6 +41,7 @@ void add_training_flags(CLI::App& app, TrainArguments& arguments) {
   add_choice(app, "--effort", settings.effort,
              {{"fast", Effort::fast}, {"normal", Effort::normal}, {"best", Effort::best}},
              "Trades time for accuracy (default: normal)");
+  add_masks_flag(app, settings.masks);
   const auto add_count = [&](const char* flag, int& count, const char* help) {
     return app.add_option(flag, count, help)->check(between(1, kMostSteps))->type_name("N");
   };

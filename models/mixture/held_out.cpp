@@ -1,0 +1,91 @@
+#include "models/mixture/held_out.hpp"
+
+#include "engine/host_random.hpp"
+#include "models/mixture/trials.hpp"
+#include "models/rows.hpp"
+
+namespace fillnet::mixture {
+
+HeldOut::HeldOut(const Data& data, const Layout& layout, std::deque<Member>& members,
+                 const RowLists& rows, Random random)
+    : data_(data), layout_(layout), cell_of_column_(layout.cells()) {
+  for (int cell = 0; cell < layout.cells(); ++cell) cell_of_column_[layout.columns[cell]] = cell;
+  const TrialMaker maker(data, split_rows(first_rows(data.rows()), 1, 2000, random).validation);
+  auto generator = host_generator(random);
+
+  // Enough for a column's error to within a few percent, where the table is not too wide for that.
+  const size_t most_trials = std::clamp(4'000'000 / layout.cells(), 2000, 40'000) / members.size();
+  const size_t most_cells = 400'000 / members.size();
+  for (size_t member = 0; member < members.size(); ++member) {
+    std::vector<std::pair<int, int>> observed;
+    for (const int row : rows[member]) {
+      for (int column = 0; column < data.columns(); ++column) {
+        if (!is_hole(data[row][column])) observed.emplace_back(row, column);
+      }
+    }
+    std::shuffle(observed.begin(), observed.end(), generator);
+
+    std::vector<Trial> trials;
+    size_t hidden = 0;
+    for (const auto& [row, column] : observed) {
+      if (trials.size() == most_trials || hidden >= most_cells) break;
+      hidden +=
+          trials.emplace_back(Trial{row, maker.hide(data[row], column, generator)}).hidden.size();
+    }
+    const size_t batch = Member::batch_rows(layout);
+    for (size_t first = 0; first < trials.size(); first += batch) {
+      ask(members[member],
+          std::span(trials).subspan(first, std::min(batch, trials.size() - first)));
+    }
+  }
+}
+
+void HeldOut::ask(Member& member, std::span<const Trial> trials) {
+  const size_t width = layout_.cells();
+  std::vector<float> shown(Member::batch_rows(layout_) * width);
+  std::vector<float> targets(shown.size(), NAN);
+  for (size_t i = 0; i < trials.size(); ++i) {
+    layout_.to_cells(data_[trials[i].row], &shown[i * width]);
+    for (const int column : trials[i].hidden) {
+      std::swap(shown[i * width + cell_of_column_[column]],
+                targets[i * width + cell_of_column_[column]]);
+    }
+  }
+
+  const Answers answers = member.ask(shown);
+  std::vector<float> expected;
+  for (int i = 0; i < std::ssize(trials); ++i) {
+    for (const int column : trials[i].hidden) {
+      const int cell = cell_of_column_[column];
+      const float truth = targets[i * width + cell];
+      const int levels = layout_.levels(cell);
+      expected.assign(std::max(levels, 1), 0);
+      answers.add_expected(i, cell, 1, expected.data());
+      for (int level = 0; level < std::ssize(expected); ++level) {
+        const float is_level = truth == static_cast<float>(level) ? 1 : 0;
+        attempts_.push_back({cell, level, levels > 0 ? is_level : truth, expected[level],
+                             answers.gaussian_fill(i, cell)});
+      }
+      cells_.push_back(
+          {.column = column,
+           .truth = data_[trials[i].row][column],
+           .quantile = cell < layout_.numbers() ? answers.quantile(i, cell, truth) : kHole});
+    }
+  }
+}
+
+std::vector<HeldOutCell> HeldOut::cells(const Blend& blend) const {
+  std::vector<HeldOutCell> cells = cells_;
+  auto attempt = attempts_.begin();
+  std::vector<float> expected;
+  for (HeldOutCell& held_out : cells) {
+    const Attempt first = *attempt;
+    expected.resize(std::max(layout_.levels(first.cell), 1));
+    for (float& slot : expected) slot = (attempt++)->network;
+    blend.apply(first.cell, expected.data(), first.gaussian);
+    held_out.guess = blend.guess(first.cell, expected.data());
+  }
+  return cells;
+}
+
+}  // namespace fillnet::mixture

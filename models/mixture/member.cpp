@@ -1,0 +1,101 @@
+#include "models/mixture/member.hpp"
+
+#include "engine/host_random.hpp"
+#include "kernels/pixel_head.hpp"
+#include "models/mixture/knob.hpp"
+
+namespace fillnet::mixture {
+namespace {
+
+ResidualMlp::Design design_of_one(const Layout& layout, const Tensors& tensors) {
+  ResidualMlp::Design design = ResidualMlp::design_in(tensors, Network::kName);
+  if (design.inputs != layout.features() || design.outputs != layout.outputs()) {
+    throw std::runtime_error("the saved network does not fit the saved columns");
+  }
+  design.members = 1;
+  design.rows = Member::batch_rows(layout);
+  return design;
+}
+
+// Gives a row's holes their turns, in a random order, and returns how many rounds that takes. A few
+// holes are drawn one at a time. Of many, the first go in small rounds, since they settle the most.
+int deal_turns(std::span<const float> cells, std::mt19937_64& generator, int* turns) {
+  const int kMostRounds = knob("ROUNDS", 16);
+  std::vector<int> holes;
+  for (size_t cell = 0; cell < cells.size(); ++cell) {
+    turns[cell] = -1;
+    if (is_nan(cells[cell])) holes.push_back(static_cast<int>(cell));
+  }
+  std::shuffle(holes.begin(), holes.end(), generator);
+
+  int round = 0;
+  for (size_t done = 0; done < holes.size(); ++round) {
+    const double share = (round + 1.) / kMostRounds;
+    const auto end =
+        std::max(static_cast<size_t>(share * share * static_cast<double>(holes.size())), done + 1);
+    while (done < end) turns[holes[done++]] = round;
+  }
+  return round;
+}
+
+}  // namespace
+
+GaussianMixture Answers::number(int row, int cell) const {
+  const float* const first = &outputs_[row * width_ + first_outputs_[cell]];
+  return {[first](int i) { return first[i]; }, gaussian_fill(row, cell),
+          layout_.least_spreads[cell]};
+}
+
+void Answers::add_expected(int row, int cell, float share, float* sums) const {
+  if (layout_.schema.image) {
+    *sums += share * Pixel{.z = outputs_[row * width_ + cell]}.mean();
+  } else if (cell < layout_.numbers()) {
+    *sums += share * number(row, cell).mean();
+  } else {
+    const Softmax softmax(&outputs_[row * width_ + first_outputs_[cell]], layout_.levels(cell));
+    for (int level = 0; level < softmax.levels; ++level)
+      sums[level] += share * softmax.chance(level);
+  }
+}
+
+double Answers::quantile(int row, int cell, float value) const {
+  const GaussianMixture mixture = number(row, cell);
+  double below = 0;
+  for (int k = 0; k < kGaussians; ++k) {
+    below += mixture.weight[k] *
+             std::erfc((mixture.centre[k] - value) / mixture.spread[k] * M_SQRT1_2) / 2;
+  }
+  return below;
+}
+
+Member::Member(Stream& stream, const Layout& layout, const Tensors& tensors, int index)
+    : stream_(stream),
+      layout_(layout),
+      network_(stream, layout, Priors(layout, tensors, index), design_of_one(layout, tensors),
+               Random{}) {
+  network_.parameters().load_member(tensors, index);
+}
+
+Answers Member::ask(std::span<const float> cells) {
+  upload<float>(stream_, cells, network_.shown);
+  std::vector<float> outputs = download(stream_, network_.predict());
+  return {layout_, std::move(outputs), download<float>(stream_, network_.filled)};
+}
+
+void Member::draw(std::vector<float>& cells, Random random) {
+  const size_t width = layout_.cells();
+  auto generator = host_generator(random);
+  std::vector<int> turns(cells.size());
+  int rounds = 0;
+  for (size_t first = 0; first < cells.size(); first += width) {
+    rounds = std::max(rounds,
+                      deal_turns(std::span(cells).subspan(first, width), generator, &turns[first]));
+  }
+
+  const Buffer<int> device_turns(stream_, network_.shown, turns);
+  upload<float>(stream_, cells, network_.shown);
+  for (int round = 0; round < rounds; ++round) network_.draw(device_turns, round, random);
+  cells = download<float>(stream_, network_.shown);
+}
+
+}  // namespace fillnet::mixture

@@ -1,0 +1,47 @@
+// The mixture method's network, from rows with holes to a distribution for every cell.
+#pragma once
+
+#include "engine/residual_mlp.hpp"
+#include "engine/trainer.hpp"
+#include "kernels/hide_cells.hpp"
+#include "kernels/table_head.hpp"
+#include "models/mixture/priors.hpp"
+
+namespace fillnet::mixture {
+
+class Network {
+ public:
+  static constexpr const char* kName = "network";
+
+  Network(Stream&, const Layout&, const Priors&, const ResidualMlp::Design&, Random);
+
+  // Hides some observed cells of a batch of `data`, and learns to predict them.
+  void step(const Step&, Matrix<const float> data, const Hiding&, const LossWeights&);
+
+  // Returns the head's outputs for the batch in `shown`. For `trained_on`, see
+  // GaussianFill::targets.
+  Matrix<float> predict(const Dropout& = {}, Matrix<float> trained_on = {});
+
+  // Draws the holes of `shown` whose turn is this round.
+  void draw(Matrix<const int> turns, int round, Random);
+
+  Parameters& parameters() { return mlp_.parameters(); }
+
+  // The batch: see HideCells and GaussianFill.
+  const Buffer<float> shown, targets, filled;
+
+ private:
+  TableHead table_head(Matrix<const float> outputs) const;
+
+  Stream& stream_;
+  const Layout& layout_;
+  ResidualMlp mlp_;
+  OperandBuffer features_;
+  float row_weight_;
+
+  // The priors and the layout, on the device.
+  Buffer<float> mean_, covariance_, least_spreads_, starts_, slopes_;
+  Buffer<int> entry_cells_, first_outputs_;
+};
+
+}  // namespace fillnet::mixture

@@ -1,0 +1,54 @@
+#include "models/mixture/trials.hpp"
+
+#include <bit>
+
+namespace fillnet::mixture {
+
+TrialMaker::TrialMaker(const Data& data, std::span<const int> sample)
+    : data_(data),
+      rows_(static_cast<double>(sample.size())),
+      holes_(data.columns(), Bits(sample.size() / 64 + 1)),
+      donors_(data.columns()) {
+  for (size_t i = 0; i < sample.size(); ++i) {
+    for (int j = 0; j < data.columns(); ++j) {
+      if (!is_hole(data[sample[i]][j])) continue;
+      holes_[j][i / 64] |= uint64_t{1} << (i % 64);
+      donors_[j].push_back(sample[i]);
+    }
+  }
+}
+
+double TrialMaker::excess(int column, int other) const {
+  double both = 0;
+  for (size_t i = 0; i < holes_[column].size(); ++i)
+    both += std::popcount(holes_[column][i] & holes_[other][i]);
+  const auto missing = static_cast<double>(donors_[column].size());
+  const auto other_missing = static_cast<double>(donors_[other].size());
+  if (missing == rows_) return 0;
+  const double with = both / missing;
+  const double without = (other_missing - both) / (rows_ - missing);
+
+  // Within three standard errors, the holes are taken to be unrelated.
+  const double usual = other_missing / rows_;
+  const double noise = std::sqrt(usual * (1 - usual) * (1 / missing + 1 / (rows_ - missing)));
+  return with - without > 3 * noise ? (with - without) / (1 - without) / with : 0;
+}
+
+std::vector<int> TrialMaker::hide(std::span<const double> row, int column,
+                                  std::mt19937_64& generator) const {
+  const std::vector<int>& donors = donors_[column];
+  const int donor = donors.empty() ? -1 : donors[generator() % donors.size()];
+  std::uniform_real_distribution<double> uniform;
+
+  // A wide row can spare one cell in fifty without getting much harder, which saves many trials.
+  const double spare = data_.columns() > 100 ? 0.02 : 0;
+  std::vector<int> hidden{column};
+  for (int j = 0; j < data_.columns(); ++j) {
+    if (j == column || is_hole(row[j])) continue;
+    const bool donor_lacks_it = donor >= 0 && is_hole(data_[donor][j]);
+    if (uniform(generator) < spare + (donor_lacks_it ? excess(column, j) : 0)) hidden.push_back(j);
+  }
+  return hidden;
+}
+
+}  // namespace fillnet::mixture

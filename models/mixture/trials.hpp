@@ -1,0 +1,36 @@
+// Questions with known answers, from rows that a network has not trained on.
+//
+// A row that has holes already is as hard as the real ones once a single further cell is hidden:
+// laying another row's holes over it would make it harder. So a trial hides one cell, and with it
+// only those cells that, in this data, tend to go missing along with it.
+#pragma once
+
+#include <random>
+#include <span>
+#include <vector>
+
+#include "missingness/data.hpp"
+
+namespace fillnet::mixture {
+
+class TrialMaker {
+ public:
+  // Learns from these rows which holes come together.
+  TrialMaker(const Data&, std::span<const int> sample);
+
+  // The columns to hide in a row so as to ask about `column`, which is the first of them.
+  std::vector<int> hide(std::span<const double> row, int column, std::mt19937_64&) const;
+
+ private:
+  using Bits = std::vector<uint64_t>;
+
+  // Of a cell's chance of being a hole when `column` is one, the share that is due to that.
+  double excess(int column, int other) const;
+
+  const Data& data_;
+  double rows_;
+  std::vector<Bits> holes_;               // for each column, a bit for each row of the sample
+  std::vector<std::vector<int>> donors_;  // for each column, the rows where it is a hole
+};
+
+}  // namespace fillnet::mixture
