@@ -87,20 +87,21 @@ class RowFinder {
 
   void take_row(size_t at) {
     const size_t width = table_.width();
-    if (is_blank(cells_)) {
+    const size_t used = used_width(cells_);
+    if (used == 0 && (width > 1 || is_blank(cells_))) {
       if (cells_.size() > 1 || width == 1) ++empty_rows_;
       return;
     }
     const bool is_comment = cells_.size() != width && cells_[0].starts_with('#') &&
                             (cells_.size() == 1 || cells_[0].starts_with("# "));
     if (is_comment) return;
-    if (cells_.size() > width && used_width(cells_) > width) {
+    if (used > width) {
       fail(
           "line {} has {} cells, and the table has {}. Put quotes round a cell that holds the "
           "separator",
           line(at), cells_.size(), counted(width, "column"));
     }
-    used_ = std::max(used_, used_width(cells_));
+    used_ = std::max(used_, used);
     if (cells_.size() < width) short_rows_.push_back(at);
     if (cells_.size() == width && is_empty(cells_.back())) ++rows_ending_empty_;
     table_.row_starts.push_back(at);

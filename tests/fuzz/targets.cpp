@@ -4,7 +4,10 @@
 
 #include "io/charts.hpp"
 #include "io/dataset.hpp"
+#include "io/idx.hpp"
 #include "io/model_file.hpp"
+#include "io/npy.hpp"
+#include "io/png.hpp"
 #include "io/safetensors.hpp"
 #include "io/text.hpp"
 
@@ -54,7 +57,10 @@ void table(const std::string& bytes) {
   fill_and_write(dataset);
 }
 
-void array(const std::string& bytes) { fill_and_write(parse_dataset(bytes, {})); }
+void array(const std::string& bytes) {
+  if (!is_npy(bytes) && !is_idx(bytes) && !is_cifar(bytes) && !is_png(bytes)) fail("it is a table");
+  fill_and_write(parse_dataset(bytes, {}));
+}
 
 void model(const std::string& bytes) {
   const ModelFile file = decode_model(with_checksum(bytes));

@@ -58,6 +58,7 @@ TEST_CASE("encodings") {
 
 TEST_CASE("titles, notes, units and totals stay where they are") {
   check_wrapped("Spring survey\n\n", ",,,\n\n");
+  check_wrapped("", "\"\"\nThe end\n");
   check_wrapped("Spring survey,,,\n,,,\n", "\nSource: the survey office,,,\n");
   check_wrapped("Exported:,2024-05-01\nRows:,60\n\n", "");
   check_wrapped("# made by a logger, version 2\n", "# end\n");
