@@ -61,7 +61,7 @@ double distance(const Values& a, const Values& b) {
 #define FILLNET_TEST_ON_DEVICES(name, body)                                                    \
   static void body(const fillnet::DeviceOptions& options);                                     \
   TEST_CASE("cpu: " name) { fillnet::testing::in_each_precision(fillnet::Device::cpu, body); } \
-  TEST_CASE(("gpu: " name) * fillnet::testing::on_gpu()) {                                        \
+  TEST_CASE(("gpu: " name) * fillnet::testing::on_gpu()) {                                     \
     fillnet::testing::in_each_precision(fillnet::Device::cuda, body);                          \
   }                                                                                            \
   static void body(const fillnet::DeviceOptions& options)
