@@ -87,7 +87,7 @@ std::string describe_doubt(size_t fills, const std::vector<BlindSpot>& spots, co
   }
   return fmt::format(
       "{}, and probably not applicable: {} of the holes are where {}. To leave them, "
-      "write a marker there and name it with --keep",
+      "name their marker with --keep COL=TEXT",
       count, percent(by_design->share), describe_rows(*by_design, card, binding));
 }
 

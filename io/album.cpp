@@ -139,8 +139,9 @@ void write_album(const Album& album, const Frame& filled, const std::string& pat
 void write_album_draws(const Album& album, int draws, const std::function<Frame(int)>& draw,
                        const std::string& path) {
   Draft folder(path);
-  for (int k = 0; k < draws; ++k)
+  for (int k = 0; k < draws; ++k) {
     write_files(album, draw(k), folder.path() / std::to_string(k + 1));
+  }
   folder.commit();
 }
 

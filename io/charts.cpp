@@ -9,6 +9,7 @@ namespace fillnet {
 namespace {
 
 constexpr int kBins = 24;
+constexpr double kTiny = 1e-300;
 constexpr size_t kMostBars = 10;
 constexpr int kMostSampledRows = 20'000;
 
@@ -82,14 +83,11 @@ Both<std::vector<double>> shares_of(const Both<std::vector<double>>& values, siz
                                     BinOf bin_of) {
   Both<std::vector<double>> shares{std::vector<double>(bins), std::vector<double>(bins)};
   for (const size_t side : {0, 1}) {
-    for (const double value : values[side])
+    for (const double value : values[side]) {
       shares[side][bin_of(value)] += 1.0 / values[side].size();
+    }
   }
   return shares;
-}
-
-double tallest(const Both<std::vector<double>>& shares) {
-  return std::max({std::ranges::max(shares[0]), std::ranges::max(shares[1]), 1e-9});
 }
 
 std::string histogram(const Both<std::vector<double>>& values, const Column& column) {
@@ -102,17 +100,18 @@ std::string histogram(const Both<std::vector<double>>& values, const Column& col
   const double high = all[all.size() - 1 - tail];
   // Whole numbers need bins of a whole width, or some would catch more of them than others.
   const bool is_whole = column.role == Role::integer;
-  const double span = std::max(high - low + (is_whole ? 1 : 0), 1e-300);
+  const double span = std::max(high - low + (is_whole ? 1 : 0), kTiny);
   const double width = is_whole ? std::ceil(span / kBins) : span / kBins;
   const double bins = is_whole ? std::ceil(span / width) : kBins;
   const auto shares = shares_of(values, static_cast<size_t>(bins), [&](double value) {
     return static_cast<size_t>(std::clamp((value - low) / width + 1e-9, 0.0, bins - 1));
   });
 
-  const double top = tallest(shares);
   const double step = (kRight - kLeft) / bins;
   std::string body;
   for (const size_t side : {0, 1}) {
+    // Each side has its own scale, or a few fills would flatten the observed shape.
+    const double top = std::max(std::ranges::max(shares[side]), kTiny);
     for (size_t bin = 0; bin < shares[side].size(); ++bin) {
       const double height = shares[side][bin] / top * (kBottom - kTop);
       if (height == 0) continue;
@@ -121,8 +120,7 @@ std::string histogram(const Both<std::vector<double>>& values, const Column& col
     }
   }
   const auto end = [&](double value) { return fmt::format("{:.{}g}", value, is_whole ? 12 : 5); };
-  return svg(kWidth, kHeight, "Histogram",
-             body + axes({end(low), end(high)}, {"0%", percent(top)}));
+  return svg(kWidth, kHeight, "Histogram", body + axes({end(low), end(high)}, {}));
 }
 
 std::string level_bars(const Both<std::vector<double>>& values, const Column& column) {
@@ -136,12 +134,13 @@ std::string level_bars(const Both<std::vector<double>>& values, const Column& co
     std::ranges::stable_sort(order, std::greater(),
                              [&](size_t k) { return shares[0][k] + shares[1][k]; });
   }
+  const double longest = std::max(std::ranges::max(shares[0]), std::ranges::max(shares[1]));
   std::string body;
   double y = 2;
   for (const size_t level : std::span(order).first(std::min(order.size(), kMostBars))) {
     body += caption("end", kStart - 6, y + 12, printable(column.levels[level], 16));
     for (const size_t side : {0, 1}) {
-      const double length = shares[side][level] / tallest(shares) * (kRight - kStart - 34);
+      const double length = shares[side][level] / longest * (kRight - kStart - 34);
       body += rect(kStyles[side], kStart, y + 8.0 * side, length, 7);
     }
     body += caption("end", kWidth, y + 12, percent(shares[1][level]));

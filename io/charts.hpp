@@ -14,7 +14,7 @@ namespace fillnet {
 // Safe between tags and in a quoted attribute.
 std::string html_text(std::string_view);
 
-// The observed and the filled values of one entry of `columns`, each as shares of its own total.
+// The observed beside the filled values of one entry of `columns`.
 std::string distribution_chart(const Frame& given, const Frame& filled, int column);
 
 // A row for each pattern, and a square for each of these columns.

@@ -81,8 +81,9 @@ void check_output(const Dataset& dataset, const std::string& path, int draws) {
 
 void write_filled(const Dataset& dataset, const Frame& filled, const std::string& path) {
   if (becomes_npy(dataset, path)) return write_npy(filled.data, path);
-  if (const auto* album = std::get_if<Album>(&dataset.source))
+  if (const auto* album = std::get_if<Album>(&dataset.source)) {
     return write_album(*album, filled, path);
+  }
   OutputFile file(path);
   if (const auto* table = std::get_if<Table>(&dataset.source)) {
     write_table(*table, dataset.frame, filled, file);

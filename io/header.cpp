@@ -84,8 +84,9 @@ class TopFinder {
         width_(usual_width(sample)),
         top_rows_(std::min(sample.size(), kMostTopRows)) {
     for (const auto* markers : {&options.na, &options.keep}) {
-      for (const auto& marker : *markers)
+      for (const auto& marker : *markers) {
         markers_.insert(fold(marker.substr(marker.find('=') + 1)));
+      }
     }
     const size_t body = std::clamp<size_t>(sample.size() / 2, 1, kMostTopRows);
     for (size_t i = 0; i < sample.size(); ++i) {

@@ -1,5 +1,6 @@
 #include "io/model_file.hpp"
 
+#include <climits>
 #include <nlohmann/json.hpp>
 
 #include "io/limits.hpp"
@@ -7,11 +8,6 @@
 #include "io/text.hpp"
 
 namespace fillnet {
-
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ImageShape, height, width, channels)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ColumnError, cells, model, baseline)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(BlindSpot, column, by, low, high, share)
-
 namespace {
 
 using Json = nlohmann::json;
@@ -21,63 +17,8 @@ constexpr int kMostPlaces = 1'500;
 
 [[noreturn]] void refuse_card() { fail("its description of the columns is not valid"); }
 
-// Each of these copies one field in one direction, so that `exchange` can list the fields once.
-struct Saver {
-  Json& json;
-
-  template <class T>
-  void operator()(const char* key, const T& value) {
-    json[key] = value;
-  }
-  template <class T>
-  void operator()(const char* key, const std::optional<T>& value) {
-    if (value) json[key] = *value;
-  }
-  void operator()(const char* key, const Role& role) { json[key] = role_name(role); }
-  void operator()(const char* key, const char& c) { json[key] = std::string(1, c); }
-  void operator()(const char* key, const std::string& text) { json[key] = of_text(text); }
-  void operator()(const char* key, const std::vector<std::string>& texts) {
-    json[key] = Json::array();
-    for (const std::string& text : texts) json[key].push_back(of_text(text));
-  }
-
-  // JSON strings are UTF-8, so text in any other encoding is a list of bytes.
-  static Json of_text(const std::string& text) {
-    return is_utf8(text) ? Json(text) : Json(std::vector<uint8_t>(text.begin(), text.end()));
-  }
-};
-
-struct Loader {
-  const Json& json;
-
-  template <class T>
-  void operator()(const char* key, T& value) const {
-    json.at(key).get_to(value);
-  }
-  template <class T>
-  void operator()(const char* key, std::optional<T>& value) const {
-    if (json.contains(key)) value = json[key].get<T>();
-  }
-  void operator()(const char* key, Role& role) const {
-    const auto name = json.at(key).get<std::string>();
-    for (role = Role::number; role_name(role) != name; role = Role{static_cast<int>(role) + 1}) {
-      if (role == Role::ignored) refuse_card();
-    }
-  }
-  void operator()(const char* key, char& c) const { c = json.at(key).get<std::string>()[0]; }
-  void operator()(const char* key, std::string& text) const { text = to_text(json.at(key)); }
-  void operator()(const char* key, std::vector<std::string>& texts) const {
-    for (const Json& text : json.at(key)) texts.push_back(to_text(text));
-  }
-
-  static std::string to_text(const Json& text) {
-    if (text.is_string()) return text;
-    const auto bytes = text.get<std::vector<uint8_t>>();
-    return {bytes.begin(), bytes.end()};
-  }
-};
-
-void exchange_column(auto field, auto& column) {
+// Each struct lists its fields once, for saving and for loading.
+void each_field(Column& column, auto field) {
   field("name", column.name);
   field("role", column.role);
   field("levels", column.levels);
@@ -98,14 +39,113 @@ void exchange_column(auto field, auto& column) {
   field("quoted", column.look.quoted);
 }
 
-void exchange_card(auto field, auto& card) {
+void each_field(ImageShape& image, auto field) {
+  field("height", image.height);
+  field("width", image.width);
+  field("channels", image.channels);
+}
+
+void each_field(ColumnError& error, auto field) {
+  field("cells", error.cells);
+  field("model", error.model);
+  field("baseline", error.baseline);
+}
+
+void each_field(BlindSpot& spot, auto field) {
+  field("column", spot.column);
+  field("by", spot.by);
+  field("low", spot.low);
+  field("high", spot.high);
+  field("share", spot.share);
+}
+
+void each_field(ModelCard& card, auto field) {
   field("method", card.method);
   field("rows", card.rows);
   field("image", card.image);
+  field("columns", card.columns);
   field("errors", card.errors);
   field("blind_spots", card.blind_spots);
   field("quantile_counts", card.quantile_counts);
 }
+
+// Members of a class may call one another in any order.
+struct Saver {
+  static Json save(int value) { return value; }
+  static Json save(double value) { return value; }
+  static Json save(bool value) { return value; }
+  static Json save(char value) { return std::string(1, value); }
+  static Json save(Role role) { return role_name(role); }
+
+  // JSON strings are UTF-8, so text in any other encoding is a list of bytes.
+  static Json save(const std::string& text) {
+    return is_utf8(text) ? Json(text) : Json(std::vector<uint8_t>(text.begin(), text.end()));
+  }
+
+  template <class T>
+  static Json save(const std::optional<T>& value) {
+    return value ? save(*value) : Json();
+  }
+
+  template <class T>
+  static Json save(T value) {
+    if constexpr (requires { value.begin(); }) {
+      Json list = Json::array();
+      for (const auto& item : value) list.push_back(save(item));
+      return list;
+    } else {
+      Json object;
+      each_field(value, [&](const char* key, const auto& field) { object[key] = save(field); });
+      return object;
+    }
+  }
+};
+
+struct Loader {
+  static void load(const Json& json, double& value) { json.get_to(value); }
+  static void load(const Json& json, bool& value) { json.get_to(value); }
+  static void load(const Json& json, char& value) { value = json.get<std::string>()[0]; }
+
+  static void load(const Json& json, int& value) {
+    if (!json.is_number_integer() || json.get<int64_t>() < -1 || json.get<int64_t>() > INT_MAX) {
+      refuse_card();
+    }
+    json.get_to(value);
+  }
+
+  static void load(const Json& json, Role& role) {
+    const auto name = json.get<std::string>();
+    for (role = Role::number; role_name(role) != name; role = Role{static_cast<int>(role) + 1}) {
+      if (role == Role::ignored) refuse_card();
+    }
+  }
+
+  static void load(const Json& json, std::string& text) {
+    std::vector<int> bytes;
+    if (!json.is_string()) load(json, bytes);
+    text = json.is_string() ? json.get<std::string>() : std::string(bytes.begin(), bytes.end());
+  }
+
+  template <class T>
+  static void load(const Json& json, std::optional<T>& value) {
+    if (!json.is_null()) load(json, value.emplace(T{}));
+  }
+
+  template <class T>
+  static void load(const Json& json, std::vector<T>& list) {
+    for (const Json& item : json) load(item, list.emplace_back());
+  }
+
+  template <size_t N>
+  static void load(const Json& json, std::array<int, N>& list) {
+    for (size_t k = 0; k < N; ++k) load(json.at(k), list[k]);
+  }
+
+  template <class T>
+  static void load(const Json& json, T& value) {
+    each_field(value, [&](const char* key, auto& field) { load(json.at(key), field); });
+  }
+};
 
 bool is_valid(const Column& column) {
   const Look& look = column.look;
@@ -137,23 +177,14 @@ void check(const ModelCard& card) {
 }  // namespace
 
 std::string encode_model(const ModelFile& file) {
-  Json card;
-  exchange_card(Saver{card}, file.card);
-  for (const Column& column : file.card.columns) {
-    exchange_column(Saver{card["columns"].emplace_back()}, column);
-  }
-  return encode_safetensors(kFormat, {{"card", card.dump()}}, file.tensors);
+  return encode_safetensors(kFormat, {{"card", Saver::save(file.card).dump()}}, file.tensors);
 }
 
 ModelFile decode_model(std::string_view bytes) {
   TensorFile container = decode_safetensors(kFormat, bytes);
   ModelFile file{.tensors = std::move(container.tensors)};
   try {
-    const Json card = Json::parse(container.metadata["card"]);
-    exchange_card(Loader{card}, file.card);
-    for (const Json& column : card.at("columns")) {
-      exchange_column(Loader{column}, file.card.columns.emplace_back());
-    }
+    Loader::load(Json::parse(container.metadata["card"]), file.card);
   } catch (const Json::exception&) {
     refuse_card();
   }

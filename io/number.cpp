@@ -143,8 +143,9 @@ bool is_currency(std::string_view affix) {
 
 double round_like(double value, const Look& look) {
   if (look.places < 0) return value;
-  if (look.scientific)
+  if (look.scientific) {
     return parse_plain(fmt::format("{:.{}e}", value, look.places)).value_or(value);
+  }
   // Beyond these a double holds neither the power of ten nor the digits exactly.
   const double scale = std::pow(10.0, look.places);
   if (scale > 1e22 || std::abs(value) * scale > 9e15) return value;

@@ -35,8 +35,9 @@ size_t column_called(const Columns& columns, std::string_view name, std::string_
 std::pair<size_t, std::string> split_setting(const Columns& columns, const std::string& setting,
                                              std::string_view flag) {
   const size_t first = setting.find('=');
-  if (first == std::string::npos)
+  if (first == std::string::npos) {
     fail("{} {}: it should start with COL=", flag, in_quotes(setting));
+  }
   for (size_t end = first; end != std::string::npos; end = setting.find('=', end + 1)) {
     if (const auto found = find_column(columns, setting.substr(0, end))) {
       return {*found, setting.substr(end + 1)};
@@ -73,8 +74,9 @@ std::vector<std::string> parse_levels(const std::string& list) {
 
 std::optional<double> parse_bound(std::string_view text) {
   if (text.empty()) return std::nullopt;
-  if (is_one_of(fold(text), {"inf", "-inf"}))
+  if (is_one_of(fold(text), {"inf", "-inf"})) {
     return text[0] == '-' ? -kMaxMagnitude : kMaxMagnitude;
+  }
   const std::optional<Number> number = parse_number(text);
   if (!number) fail("--bounds: {} is not a number", in_quotes(text));
   return number->value;
@@ -140,8 +142,9 @@ std::vector<Origin> apply_options(const ReadOptions& options, Columns& columns) 
     set_role(j, Role::number);
     columns[j].bounds = parse_bounds(range);
   }
-  for (const auto& setting : options.na)
+  for (const auto& setting : options.na) {
     add_marker(columns, setting, "--na", &Column::hole_markers);
+  }
   for (const auto& setting : options.keep) {
     add_marker(columns, setting, "--keep", &Column::kept_markers);
   }

@@ -26,7 +26,7 @@ constexpr std::string_view kHead = R"(<!doctype html>
 @media (prefers-color-scheme: dark) {
   :root { --page: #15191e; --ink: #e6eaee; --soft: #9aa5b1; --rule: #303842; --observed: #58728f; }
 }
-body { max-width: 62rem; margin: 2rem auto; padding: 0 1rem; background: var(--page);
+body { max-width: 68rem; margin: 2rem auto; padding: 0 1rem; background: var(--page);
        color: var(--ink); font: 15px/1.45 system-ui, sans-serif; overflow-wrap: break-word; }
 h1 { margin: 0; font-size: 1.6rem; }
 h2 { margin: 1.6rem 0 .2rem; font-size: 1.1rem; }
@@ -37,7 +37,10 @@ table { border-collapse: collapse; font-variant-numeric: tabular-nums; }
 th, td { padding: .15rem 1.6rem .15rem 0; border-bottom: 1px solid var(--rule); text-align: left; }
 tr > :nth-child(n+3) { text-align: right; white-space: nowrap; }
 .cards { display: flex; flex-wrap: wrap; gap: .8rem 1.4rem; }
-.cards > div { flex: 1 1 19rem; }
+.pair { display: flex; flex-wrap: wrap; column-gap: 2.5rem; }
+.pair > div { flex: 1 1 auto; max-width: 100%; }
+.pair p { width: 0; min-width: max(100%, 18rem); }
+.pair ul { width: 0; min-width: calc(100% - 1.2rem); }
 figure { margin: 0; max-width: 300px; }
 figcaption { font-size: .85rem; }
 img { display: block; max-width: 100%; margin-bottom: 3px; image-rendering: pixelated; }
@@ -64,6 +67,11 @@ std::string section(std::string_view heading, std::string_view guide, std::strin
                      body);
 }
 
+// Where the window is wide enough.
+std::string side_by_side(const std::string& left, const std::string& right) {
+  return fmt::format("<div class=\"pair\"><div>{}</div><div>{}</div></div>\n", left, right);
+}
+
 std::string figure(std::string_view title, const std::string& chart) {
   return fmt::format("<figure><figcaption>{}</figcaption>{}</figure>\n", html_text(title), chart);
 }
@@ -73,8 +81,9 @@ std::string columns_section(const Report& report) {
   for (const std::vector<std::string>& row : outcome_table(report.outcomes, "filled")) {
     const char* tag = table.empty() ? "th" : "td";
     table += "<tr>";
-    for (const std::string& cell : row)
+    for (const std::string& cell : row) {
       table += fmt::format("<{0}>{1}</{0}>", tag, html_text(cell));
+    }
     table += "</tr>\n";
   }
   std::string remarks;
@@ -139,7 +148,6 @@ std::string distributions_section(const Report& report) {
   const std::string guide =
       legend("observed", report.is_draw ? "the first draw" : "filled") +
       (report.is_draw ? "" : " Best guesses spread less than real values; -m draws do not.") +
-      " They may also differ because the rows with holes differ." +
       limit_note(columns, kMostCharts);
   return figures.empty() ? "" : section("Observed beside filled", guide, "cards", figures);
 }
@@ -148,8 +156,9 @@ std::string calibration_section(const ModelCard& card) {
   constexpr std::string_view kHeading = "Interval calibration";
   const auto& counts = card.quantile_counts;
   const size_t cells = std::accumulate(counts.begin(), counts.end(), size_t{0});
-  if (cells == 0)
+  if (cells == 0) {
     return section(kHeading, "Not measured: no held-out cell had an interval.", "", "");
+  }
   return section(kHeading,
                  fmt::format("{} Of {}, the 50% intervals held {} and the 90% intervals {}.",
                              legend("ideal", "measured"), counted(cells, "held-out cell"),
@@ -185,11 +194,12 @@ std::string report_page(const Report& report) {
       "<p>{1}. Filled by fillnet {2} with the method {3}.</p>\n",
       name, html_text(describe_size(report.dataset.frame)), FILLNET_VERSION,
       html_text(report.card.method));
-  page += columns_section(report);
-  page += holes_section(report);
+  const std::string columns = columns_section(report);
+  const std::string holes = holes_section(report);
+  page += report.filled.is_images() ? columns + holes : side_by_side(columns, holes);
   page += distributions_section(report);
-  page += fmt::format("<div class=\"cards\"><div>{}</div><div>{}</div></div>\n</html>\n",
-                      calibration_section(report.card), loss_section(report.history));
+  page += side_by_side(calibration_section(report.card), loss_section(report.history));
+  page += "</html>\n";
   return page;
 }
 

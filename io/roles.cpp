@@ -166,8 +166,9 @@ bool marks_holes_otherwise(const std::vector<Survey>& surveys, const std::vector
     if (surveys[j].values.empty()) continue;
     for (const Spelling& marker : surveys[j].markers) {
       if (is_numeric(columns[j].role)) in_numbers[fold(marker.text)] += marker.count;
-      if (has_levels(columns[j].role) && !is_na(marker.text))
+      if (has_levels(columns[j].role) && !is_na(marker.text)) {
         in_categories[fold(marker.text)] += marker.count;
+      }
     }
   }
   const auto& markers = in_numbers.empty() ? in_categories : in_numbers;
@@ -187,8 +188,9 @@ std::vector<NaIsValue> decide_roles(const Table& table, const std::vector<Survey
                                     std::vector<Column>& columns) {
   const Quoting quoting(surveys);
   for (size_t j = 0; j < columns.size(); ++j) {
-    if (origins[j].is_open)
+    if (origins[j].is_open) {
       columns[j].role = role_of(table, surveys[j], columns[j], j == 0, quoting);
+    }
   }
 
   const bool otherwise = marks_holes_otherwise(surveys, columns);

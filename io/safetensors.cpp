@@ -35,11 +35,15 @@ std::string file_checksum(std::string_view file) {
   return fmt::format("{:08x}", checksum(file.substr(place + kBlankChecksum.size()), start));
 }
 
+int64_t to_count(const Json& json) {
+  if (!json.is_number_integer() || json.get<int64_t>() < 0) refuse_damage();
+  return json.get<int64_t>();
+}
+
 template <class T>
 std::vector<T> take_values(std::string_view bytes, const std::vector<int64_t>& shape) {
   double size = sizeof(T);  // an integer could overflow
-  for (const int64_t extent : shape)
-    size *= extent < 0 ? std::nan("") : static_cast<double>(extent);
+  for (const int64_t extent : shape) size *= static_cast<double>(extent);
   if (size != static_cast<double>(bytes.size())) refuse_damage();
   std::vector<T> values(bytes.size() / sizeof(T));
   std::ranges::copy(bytes, reinterpret_cast<char*>(values.data()));
@@ -51,12 +55,13 @@ Tensors decode_tensors(const Json& header, std::string_view data) {
   size_t total = 0;  // bounds the memory, should tensors overlap
   for (const auto& [name, entry] : header.items()) {
     if (name == "__metadata__") continue;
-    const auto [begin, end] = entry.at("data_offsets").get<std::pair<size_t, size_t>>();
+    const size_t begin = to_count(entry.at("data_offsets").at(0));
+    const size_t end = to_count(entry.at("data_offsets").at(1));
     total += end - begin;
     if (begin > end || end > data.size() || total > data.size()) refuse_damage();
     const std::string_view bytes = data.substr(begin, end - begin);
     Tensor& tensor = tensors[name];
-    entry.at("shape").get_to(tensor.shape);
+    for (const Json& extent : entry.at("shape")) tensor.shape.push_back(to_count(extent));
     if (entry.at("dtype") == "F32") {
       tensor.values = take_values<float>(bytes, tensor.shape);
     } else if (entry.at("dtype") == "F64") {

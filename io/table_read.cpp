@@ -30,8 +30,9 @@ class ColumnReader {
         na_(na),
         may_become_text_(origin.is_open),
         is_plain_(column.look.point == '.' && column.look.suffix.empty()) {
-    for (const std::string& level : column.levels)
+    for (const std::string& level : column.levels) {
       indices_.emplace(level_key(level), indices_.size());
+    }
   }
 
   Reading read(std::string_view cell) {

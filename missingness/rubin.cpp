@@ -44,8 +44,9 @@ Pooled pool(const std::vector<Estimate>& estimates, double complete_df) {
     within += estimate.std_error * estimate.std_error / m;
   }
   double between = 0;
-  for (const Estimate& estimate : estimates)
+  for (const Estimate& estimate : estimates) {
     between += std::pow(estimate.value - mean, 2) / (m - 1);
+  }
   const double from_holes = (1 + 1 / m) * between;
 
   Pooled pooled{mean, std::sqrt(within + from_holes)};

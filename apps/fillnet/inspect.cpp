@@ -90,8 +90,9 @@ void inspect_model(const std::string& name, const ModelFile& file) {
     outcomes.push_back({label(card.columns, k), card.columns[k].role, 0, 0, card.errors[k]});
   }
   TextTable table = outcome_table(outcomes, "values");
-  for (size_t k = 0; k < card.columns.size(); ++k)
+  for (size_t k = 0; k < card.columns.size(); ++k) {
     table[k + 1][2] = describe_values(card.columns[k]);
+  }
 
   const std::string rows =
       card.image ? describe_images(card.rows, *card.image) : counted(card.rows, "row");

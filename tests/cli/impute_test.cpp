@@ -43,6 +43,25 @@ TEST_CASE("pipes, gzip and a saved model give the same fills") {
   CHECK(contains(shell.succeeds("fillnet inspect model").out, "trained on 200 rows"));
 }
 
+TEST_CASE("draws differ from one another, follow the seed, and look like their column") {
+  const Shell shell;
+  const auto draw = [&](const std::string& seed) {
+    return shell.succeeds("fillnet impute in.csv -o - -m 2 --seed " + seed + kQuick).out;
+  };
+  const std::string text = draw("7");
+  CHECK(text == draw("7"));
+  CHECK(text != draw("8"));
+
+  const Frame given = parse_dataset(shell.read("in.csv"), {}).frame;
+  const Frame all = parse_dataset(text, {}).frame;
+  REQUIRE(all.rows() == 600);
+  CHECK(count_holes(all) == std::vector<size_t>{0, 0, 0, 29, 28, 0});
+  CHECK(all.columns[3].low == given.columns[1].low);
+  CHECK(all.columns[3].high == given.columns[1].high);
+  CHECK(all.columns[3].look == given.columns[1].look);
+  CHECK(all.data[203][3] != all.data[403][3]);
+}
+
 TEST_CASE("a file with no holes comes back the same, with no training") {
   const Shell shell;
   shell.write("whole.csv", "a,b\r\n1.50,x\r\n3e0,\"y\"");
@@ -68,8 +87,9 @@ TEST_CASE("names and categories stay text in the report and on the terminal") {
   const Result result = shell.succeeds("fillnet impute '<i>.csv' --report page.html" + kQuick);
   CHECK_FALSE(contains(result.err, "\x1B"));
   const std::string page = shell.read("page.html");
-  for (const char* part : {"&lt;i&gt;.csv", "&lt;script&gt;", "&lt;/svg&gt;&amp;", "<polyline"})
+  for (const char* part : {"&lt;i&gt;.csv", "&lt;script&gt;", "&lt;/svg&gt;&amp;", "<polyline"}) {
     CHECK(contains(page, part));
+  }
   for (const char* part : {"<script", "http:", "https:", "nan"}) CHECK_FALSE(contains(page, part));
 }
 

@@ -30,8 +30,9 @@ void fill_and_write(const Dataset& dataset) {
     }
   }
   write_filled(dataset, filled, "/dev/null");
-  if (is_modelled(filled.columns[0].role))
+  if (is_modelled(filled.columns[0].role)) {
     require(is_utf8(distribution_chart(dataset.frame, filled, 0)));
+  }
   if (std::holds_alternative<Album>(dataset.source)) return;
   write_draws(
       dataset, 1, [&](int) { return filled; }, "/dev/null");

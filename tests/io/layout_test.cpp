@@ -35,8 +35,9 @@ bool has_header(const std::string& text, const ReadOptions& options = {}) {
 
 TEST_CASE("any separator and line ending") {
   for (const char* separator : {";", "\t", "|", " ", ", ", "; "}) check_replaced(",", separator);
-  for (const char* end : {"\r\n", "\r", ",\n", "\n\n", "\n  \n", "\n,,,\n"})
+  for (const char* end : {"\r\n", "\r", ",\n", "\n\n", "\n  \n", "\n,,,\n"}) {
     check_replaced("\n", end);
+  }
   check_same([](const std::string& text) { return text.substr(0, text.size() - 1); });
   check_same(
       [](const std::string& text) { return replace_all(replace_all(text, ",", ";"), ".", ","); });
