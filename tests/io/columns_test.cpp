@@ -82,7 +82,7 @@ TEST_CASE("roles") {
     return table_of(name, 40, [&](int i) { return fmt::format(fmt::runtime(form), i + 1); });
   };
   CHECK(role_of(table_of({"1.5", "2"})) == "number");
-CHECK(role_of(table_of({"1", "too few to tell", "2"})) == "category");
+  CHECK(role_of(table_of({"1", "too few to tell", "2"})) == "category");
   CHECK(role_of(table_of({"1.0", "2.0"})) == "integer");
   CHECK(role_of(table_of({"2.5", "", "2.50"})) == "constant");
   CHECK(role_of(table_of({"", "NA"})) == "empty");
