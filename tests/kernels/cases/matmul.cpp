@@ -29,16 +29,23 @@ void matmul(Trial& t) {
                kForm.add, kForm.relu, output},
         2. * size.all_rows() * size.cols * size.depth);
 
-  const auto element = [&](At at) {
-    double sum = reference::sum(size.depth, [&](int i) {
+  const auto product = [&](At at) {
+    return reference::sum(size.depth, [&](int i) {
       return (kForm.transpose_a ? a(at.member, i, at.row) : a(at.member, at.row, i)) *
              (kForm.transpose_b ? b(at.member, at.col, i) : b(at.member, i, at.col));
     });
+  };
+  const auto element = [&](At at) {
+    double sum = product(at);
     if (kForm.bias) sum += bias(at.member, 0, at.col);
     if (kForm.add) sum += output(at);
     return kForm.relu ? std::max(sum, 0.) : sum;
   };
-  t.expect("output", output, element, t.product_tolerance(size.depth));
+  // Some of cuBLASLt's kernels round the product to bf16 before they add the bias.
+  const auto early_rounding = [&](At at) {
+    return kForm.bias && output.is_bf16() ? kBf16Rounding * std::abs(product(at)) : 0;
+  };
+  t.expect("output", output, element, t.product_tolerance(size.depth), early_rounding);
 }
 
 template <bool kAdd>

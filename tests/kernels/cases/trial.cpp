@@ -96,12 +96,13 @@ void Trial::execute() {
 }
 
 void Trial::expect(const char* name, const Array& array, const Values& reference,
-                   Tolerance tolerance) {
+                   Tolerance tolerance, const Values& slack) {
   std::erase(unchecked_, &array);
-  if (array.is_bf16()) tolerance.relative += 0x1p-8;
+  if (array.is_bf16()) tolerance.relative += kBf16Rounding;
   const auto compare = [&](At at) {
     const double wanted = reference(at);
-    const double limit = tolerance.absolute + tolerance.relative * std::abs(wanted);
+    const double limit =
+        tolerance.absolute + tolerance.relative * std::abs(wanted) + (slack ? slack(at) : 0);
     if (std::isfinite(wanted) && std::abs(array.now(at) - wanted) <= limit) return;
     throw std::runtime_error(fmt::format("{}[{}][{}][{}] is {:.9g}, but should be {:.9g}", name,
                                          at.member, at.row, at.col, array.now(at), wanted));

@@ -23,6 +23,7 @@ struct Tolerance {
   double relative = 1e-5;
 };
 inline constexpr Tolerance kExact{0, 0};
+inline constexpr double kBf16Rounding = 0x1p-8;  // at most, as a share of the value
 
 class Trial {
  public:
@@ -64,7 +65,9 @@ class Trial {
   }
 
   // Throws unless each element is close to its reference. NaN is close to nothing.
-  void expect(const char* name, const Array&, const Values& reference, Tolerance = {});
+  // `slack` adds to the tolerance of each element.
+  void expect(const char* name, const Array&, const Values& reference, Tolerance = {},
+              const Values& slack = {});
 
   // For a product of this depth whose operands lie between -1 and 1.
   Tolerance product_tolerance(int depth) const;
