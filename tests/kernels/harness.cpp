@@ -42,6 +42,11 @@ TEST_CASE("a trial notices what a kernel got wrong") {
     fill(output, 1);
     CHECK_THROWS_WITH(expect(1), doctest::Contains("nan"));
   }
+  SUBCASE("a hole left unwritten") {
+    fill(output, 1);
+    const auto hole_below = [](At at) { return at.row == 0 ? 1 : NAN; };
+    CHECK_THROWS(trial.expect("output", output, hole_below, kExactOrHole));
+  }
   SUBCASE("a row too many") { CHECK_THROWS_WITH(fill(output, 3), doctest::Contains("outside")); }
   SUBCASE("a changed input") {
     const Array& input = trial.input(trial.shape(), Type::fp32, trial.uniform(2, 3));

@@ -18,6 +18,9 @@ struct At {
   int member, row, col;
 };
 
+// Counted through all the members.
+inline int row_of(Shape shape, At at) { return at.member * shape.rows + at.row; }
+
 // A value for every element.
 using Values = std::function<double(At)>;
 

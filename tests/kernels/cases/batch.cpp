@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "kernels/shuffle.hpp"
+#include "tests/kernels/cases/batch_order.hpp"
 #include "tests/kernels/cases/reference.hpp"
 #include "tests/kernels/cases/trial.hpp"
 
@@ -11,20 +12,14 @@ namespace {
 
 void gather(Trial& t) {
   const Shape shape = t.shape();
-  constexpr int kBatches = 3;  // fewer than the steps taken, so the order wraps round
   const Array& data = t.input({1, shape.rows + 2, shape.cols}, Type::fp32, t.uniform(-1, 1));
-  // Scattered, and without repeats that a cache could serve.
-  const auto places = [&](At at) { return std::fmod(7919. * at.col + at.member, data.rows); };
-  const Array& order = t.input({shape.members, 1, kBatches * shape.rows}, Type::int32, places);
+  const BatchOrder order(t, data.rows);
   const Array& batch = t.output(shape, Type::fp32);
 
-  t.run(Gather{data, {order, t.steps(), shape.rows}, batch});
+  t.run(Gather{data, order.rows(), batch});
 
-  const auto element = [&](At at) {
-    const int first = static_cast<int>(t.steps()(0, 0, at.member)) % kBatches * shape.rows;
-    return data(0, static_cast<int>(order(at.member, 0, first + at.row)), at.col);
-  };
-  t.expect("batch", batch, element, kExact);
+  t.expect(
+      "batch", batch, [&](At at) { return data(0, order.source(at), at.col); }, kExact);
 }
 
 void tick(Trial& t) {

@@ -25,11 +25,21 @@ void convert(Trial& t) {
   t.expect("output", output, std::cref(input), kExact);
 }
 
+void average(Trial& t) {
+  const Array& values = t.input(t.shape(), Type::fp32, t.uniform(-1, 1));
+  const Array& average = t.updated(t.shape(), Type::fp32, t.uniform(-1, 1));
+
+  t.run(Average{values, 0.25f, average});
+
+  t.expect("average", average, [&](At at) { return 0.25 * values(at) + 0.75 * average(at); });
+}
+
 const Cases kFillCases{
     {"fill_random/constant", [](Trial& t) { fill_random(t, Distribution::constant(0.5f)); },
      Kind::memory, false},
     {"fill_random/uniform", [](Trial& t) { fill_random(t, Distribution::uniform(-1, 2)); }},
     {"fill_random/normal", [](Trial& t) { fill_random(t, Distribution::normal(1, 0.5f)); }},
+    {"average", average},
     {"convert/copy", convert<Type::fp32, Type::fp32>},
     {"convert/to_bf16", convert<Type::fp32, Type::bf16>},
     {"convert/from_bf16", convert<Type::bf16, Type::fp32>, Kind::memory, false},

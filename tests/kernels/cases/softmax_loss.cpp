@@ -19,7 +19,7 @@ void softmax_loss(Trial& t) {
   t.run(SoftmaxLoss{z, y, gradients, sums});
 
   std::vector<double> totals(shape.all_rows());
-  const auto total = [&](At at) -> double& { return totals[at.member * shape.rows + at.row]; };
+  const auto total = [&](At at) -> double& { return totals[row_of(shape, at)]; };
   for_each_element(shape, [&](At at) { total(at) += std::exp(z(at)); });
 
   // The loss of a row in which this element's logit is x.

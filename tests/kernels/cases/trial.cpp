@@ -28,6 +28,9 @@ At sample(Shape shape, int index) {
   return {pick(0, shape.members), pick(1, shape.rows), pick(2, shape.cols)};
 }
 
+// The NaN that an output starts with has its sign bit set.
+bool is_written_hole(double value) { return std::isnan(value) && !std::signbit(value); }
+
 std::vector<Case>& table() {
   static std::vector<Case> cases;
   return cases;
@@ -44,6 +47,13 @@ Values Trial::uniform(double low, double high) {
 
 Values Trial::integers(int count) {
   return [real = uniform(0, count)](At at) { return std::floor(real(at)); };
+}
+
+Values Trial::with_holes(const Values& values, double share) {
+  return [values, share, luck = uniform(0, 1)](At at) -> double {
+    const int kind = (at.member + at.row) % 16;
+    return kind == 2 || (kind != 3 && luck(at) < share) ? NAN : values(at);
+  };
 }
 
 const Array& Trial::add(Shape shape, Type type, const Values& values, int accesses) {
@@ -92,7 +102,7 @@ void Trial::execute() {
     stream_.backend().capture(size_.members, launch_)(1);
   }
   for (Array& array : arrays_) array.fetch();
-  for (const Array* input : inputs_) expect("an input", *input, std::cref(*input), kExact);
+  for (const Array* input : inputs_) expect("an input", *input, std::cref(*input), kExactOrHole);
 }
 
 void Trial::expect(const char* name, const Array& array, const Values& reference,
@@ -101,6 +111,7 @@ void Trial::expect(const char* name, const Array& array, const Values& reference
   if (array.is_bf16()) tolerance.relative += kBf16Rounding;
   const auto compare = [&](At at) {
     const double wanted = reference(at);
+    if (tolerance.holes && std::isnan(wanted) && is_written_hole(array.now(at))) return;
     const double limit =
         tolerance.absolute + tolerance.relative * std::abs(wanted) + (slack ? slack(at) : 0);
     if (std::isfinite(wanted) && std::abs(array.now(at) - wanted) <= limit) return;

@@ -21,8 +21,10 @@ struct Size : Shape {
 struct Tolerance {
   double absolute = 1e-6;
   double relative = 1e-5;
+  bool holes = false;  // whether a reference of NaN asks for a hole
 };
 inline constexpr Tolerance kExact{0, 0};
+inline constexpr Tolerance kExactOrHole{0, 0, true};
 inline constexpr double kBf16Rounding = 0x1p-8;  // at most, as a share of the value
 
 class Trial {
@@ -42,6 +44,9 @@ class Trial {
   // Random values, others on each call.
   Values uniform(double low, double high);
   Values integers(int count);  // from 0 to count - 1
+
+  // NaN in place of this share of the values, but of all in some rows and of none in others.
+  Values with_holes(const Values&, double share);
 
   // The kernel must leave an input as it is, and `expect` must be called for all the others.
   const Array& input(Shape, Type, const Values&);
@@ -64,7 +69,7 @@ class Trial {
     execute();
   }
 
-  // Throws unless each element is close to its reference. NaN is close to nothing.
+  // Throws unless each element is close to its reference. NaN is close to no number.
   // `slack` adds to the tolerance of each element.
   void expect(const char* name, const Array&, const Values& reference, Tolerance = {},
               const Values& slack = {});
