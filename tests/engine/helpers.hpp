@@ -21,6 +21,26 @@ inline OperandBuffer as_operand(Stream& stream, Matrix<float> matrix) {
   return operand;
 }
 
+// The slope of loss() in each element of the matrix.
+inline std::vector<float> finite_differences(Stream& stream, Matrix<float> matrix, float step,
+                                             const std::function<double()>& loss) {
+  std::vector<float> values = download(stream, matrix);
+  std::vector<float> slopes;
+  for (float& value : values) {
+    const auto loss_at = [&](float moved) {
+      value = moved;
+      upload(stream, values, matrix);
+      return loss();
+    };
+    const float centre = value;
+    slopes.push_back(
+        static_cast<float>((loss_at(centre + step) - loss_at(centre - step)) / (2 * step)));
+    value = centre;
+  }
+  upload(stream, values, matrix);
+  return slopes;
+}
+
 inline Tensors weights_of(const Mlp& network) {
   Tensors tensors;
   network.parameters().save(tensors);

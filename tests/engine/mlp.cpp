@@ -39,21 +39,7 @@ struct Fit {
   }
 
   std::vector<float> differences(Matrix<float> matrix, float step) {
-    std::vector<float> values = download(stream, matrix);
-    std::vector<float> slopes;
-    for (float& value : values) {
-      const auto loss_at = [&](float moved) {
-        value = moved;
-        upload(stream, values, matrix);
-        return loss();
-      };
-      const float centre = value;
-      slopes.push_back(
-          static_cast<float>((loss_at(centre + step) - loss_at(centre - step)) / (2 * step)));
-      value = centre;
-    }
-    upload(stream, values, matrix);
-    return slopes;
+    return finite_differences(stream, matrix, step, [this] { return loss(); });
   }
 
   std::vector<float> gradients() {
