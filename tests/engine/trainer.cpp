@@ -113,7 +113,7 @@ TEST_ON_DEVICES(
 }
 
 TEST_CASE("with a tolerance, the last weights whose loss was near the best are kept") {
-  constexpr double kTolerance = 1;
+  constexpr double kTolerance = 2.5;
   const Overfitting run({Device::cpu, Precision::fp32, 1}, kTolerance);
   const double limit = (1 + kTolerance) * run.losses[run.best()];
   const size_t last_good = run.losses.size() - 1 - Overfitting::kPatience;
