@@ -94,7 +94,13 @@ ResidualMlp::Design ResidualMlp::design_in(const Tensors& tensors, const std::st
   };
   check("first", design.inputs, design.width);
   check("last", design.width, design.outputs);
-  for (; tensors.contains(weights(fmt::format("{}.up", design.blocks))); ++design.blocks) {
+  // Any tensor shows that its block exists: a lost one must not pass for a shorter network.
+  const auto has_block = [&](int index) {
+    const std::string prefix = fmt::format("{}.{}.", name, index);
+    const auto next = tensors.lower_bound(prefix);
+    return next != tensors.end() && next->first.starts_with(prefix);
+  };
+  for (; has_block(design.blocks); ++design.blocks) {
     check(fmt::format("{}.up", design.blocks), design.width, design.block_width);
   }
   return design;

@@ -1,7 +1,8 @@
 // A multi-layer perceptron of residual blocks, each normalised on the way in:
 //
-//   h = first(x)      h += down(dropout(relu(up(norm(h)))))  for each block      output =
-//   last(norm(h))
+//   h = first(x)
+//   h += down(dropout(relu(up(norm(h)))))      for each block
+//   output = last(norm(h))
 //
 // h and its gradient stay in fp32, since many small terms are added to them.
 #pragma once
