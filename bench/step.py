@@ -35,16 +35,31 @@ def measure(command: list[str]) -> tuple[Any, float]:
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+    parser = argparse.ArgumentParser(
+        description=__doc__, formatter_class=argparse.RawTextHelpFormatter
+    )
     parser.add_argument("shapes", nargs="*", default=SHAPES, help="WIDTH,WIDTH,...@BATCH")
     parser.add_argument("--build", type=Path, default=Path("build"))
     parser.add_argument("--device", choices=["cpu", "cuda"], default="cpu")
-    parser.add_argument("--no-compile", action="store_true", help="leave out torch.compile, which is slow to start")
+    parser.add_argument(
+        "--no-compile", action="store_true", help="leave out torch.compile, which is slow to start"
+    )
     args = parser.parse_args()
-    tuned_ways = ["fused"] + ["graph"] * (args.device == "cuda") + ["compiled"] * (not args.no_compile)
+    tuned_ways = (
+        ["fused"] + ["graph"] * (args.device == "cuda") + ["compiled"] * (not args.no_compile)
+    )
     twin = [sys.executable, str(Path(__file__).with_name("torch_step.py"))]
 
-    heads = ["Widths", "Batch", "fillnet, ms", "eager", *tuned_ways, "Against eager", "Against the best", "Peak MB, fillnet / eager"]
+    heads = [
+        "Widths",
+        "Batch",
+        "fillnet, ms",
+        "eager",
+        *tuned_ways,
+        "Against eager",
+        "Against the best",
+        "Peak MB, fillnet / eager",
+    ]
     print("| " + " | ".join(heads) + " |\n" + "|---" * len(heads) + "|")
     for shape in args.shapes:
         widths, batch = shape.split("@")
@@ -56,7 +71,11 @@ def main() -> None:
         time = ours["steps"][0]["ms"]
         theirs = [*eager["ms"].values(), *tuned["ms"].values()]
         cells = [widths.replace(",", "-"), batch, *(f"{ms:.3g}" for ms in [time, *theirs])]
-        cells += [f"{theirs[0] / time:.1f}x", f"{min(theirs) / time:.1f}x", f"{our_memory:.0f} / {eager_memory:.0f}"]
+        cells += [
+            f"{theirs[0] / time:.1f}x",
+            f"{min(theirs) / time:.1f}x",
+            f"{our_memory:.0f} / {eager_memory:.0f}",
+        ]
         print("| " + " | ".join(cells) + " |", flush=True)
     print(f"\nfillnet on {ours['device']}; PyTorch {eager['version']}.")
 

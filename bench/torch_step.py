@@ -20,7 +20,9 @@ from torch import Tensor, nn
 ROWS, ROUNDS = 4096, 9
 
 
-def make_step(widths: list[int], batch: int, way: str, device: str, bf16: bool) -> Callable[[], None]:
+def make_step(
+    widths: list[int], batch: int, way: str, device: str, bf16: bool
+) -> Callable[[], None]:
     layers: list[nn.Module] = []
     for inputs, outputs in itertools.pairwise(widths):
         layers += [nn.Linear(inputs, outputs), nn.ReLU()]
@@ -73,7 +75,9 @@ def milliseconds(step: Callable[[], None], device: str) -> float:
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+    parser = argparse.ArgumentParser(
+        description=__doc__, formatter_class=argparse.RawTextHelpFormatter
+    )
     parser.add_argument("ways", nargs="+", choices=["eager", "fused", "graph", "compiled"])
     parser.add_argument("--widths", required=True)
     parser.add_argument("--batch", type=int, required=True)
