@@ -66,10 +66,11 @@ Matrix<float> ResidualMlp::forward(Operand input, const Dropout& dropout) {
 void ResidualMlp::backward(WeightGradients weight_gradients) {
   last_.backward(output_gradient_, norm_gradient_, weight_gradients);
   Operand gradient = normalise_backward(last_norm_, false);
-  for (auto block = blocks_.rbegin(); block != blocks_.rend(); ++block) {
-    block->down.backward(gradient, block->inner_gradient, weight_gradients);
-    block->up.backward(block->inner_gradient, norm_gradient_, weight_gradients);
-    gradient = normalise_backward(block->norm, true);
+  for (size_t i = blocks_.size(); i-- > 0;) {
+    Block& block = blocks_[i];
+    block.down.backward(gradient, block.inner_gradient, weight_gradients);
+    block.up.backward(block.inner_gradient, norm_gradient_, weight_gradients);
+    gradient = normalise_backward(block.norm, true);
   }
   first_.backward(gradient, {}, weight_gradients);
   stream_.backend().join();

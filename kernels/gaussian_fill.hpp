@@ -17,9 +17,8 @@ inline constexpr int kMaxGroupSize = 64;
 // last perhaps shorter.
 struct GaussianFill {
   Matrix<const float> shown;
-  Matrix<const float> mean;  // one row per member
-  Matrix<const float>
-      covariance;  // per member, row j: that of column j with each column of its group
+  Matrix<const float> mean;        // one row per member
+  Matrix<const float> covariance;  // per member, row j: of column j with each one in its group
 
   // A row that the Gaussian was fitted to is filled too well, and a network would learn to trust
   // the fill too much. Where the true value is given, the row's own pull is taken out again.

@@ -4,8 +4,8 @@
 // The mean is m = sigmoid(z), learned by cross-entropy. No distribution on [0, 1] with that mean
 // has a variance above m (1 - m), and the pixel's is the share sigmoid(t) of that:
 //
-//   v = sigmoid(t) m (1 - m)      loss = v - e^2 log sigmoid(t)      dloss/dt = (v - e^2) (1 -
-//   sigmoid(t))
+//   v = sigmoid(t) m (1 - m)      loss = v - e^2 log sigmoid(t)
+//   dloss/dt = (v - e^2) (1 - sigmoid(t))
 //
 // with e = y - m, and m held fixed in this second loss. It is least when v is the mean of e^2.
 #pragma once

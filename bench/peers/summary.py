@@ -108,7 +108,7 @@ def write_chart(results: list[Result], path: Path) -> None:
     across = min(len(cases), 4)
     down = math.ceil(len(cases) / across)
     figure = Figure(figsize=(max(3 * across, 7), 2.4 * down + 1.2), layout="constrained")
-    marks = {}
+    marks: dict[str, Any] = {}
     for place, own in enumerate(cases.values(), start=1):
         axes = figure.add_subplot(down, across, place)
         draw_case(axes, own)

@@ -67,8 +67,9 @@ void fill_group(const GaussianFill& k, int member, int first_row, int rows, int 
   }
   for (int j = 0; j < size; ++j) {
     const Lanes shown = system.vector[j];
-    system.seen[j] = shown == shown ? Lanes{} + 1 : Lanes{};
-    system.vector[j] = shown == shown ? shown - mean[j] : Lanes{};
+    const auto seen = shown == shown;  // NOLINT(misc-redundant-expression): false for NaN
+    system.seen[j] = seen ? Lanes{} + 1 : Lanes{};
+    system.vector[j] = seen ? shown - mean[j] : Lanes{};
   }
   system.factorise(size, k.covariance[first_covariance], k.covariance.stride());
   system.solve(size);
