@@ -46,7 +46,7 @@ struct Shape {
   int rows = 0;
   int cols = 0;
 
-  constexpr int stride() const { return cols <= 8 ? 8 : round_up(cols, 16); }
+  constexpr int stride() const { return cols <= 8 ? 8 : (cols + 15) & ~15; }
   constexpr int all_rows() const { return members * rows; }
   constexpr size_t member_size() const { return static_cast<size_t>(rows) * stride(); }
   constexpr size_t size() const { return members * member_size(); }

@@ -1,7 +1,6 @@
 // A block owns a 64 x 64 tile of the weights. It walks down the batch 64 rows at a time, copying
 // slabs of the inputs and the gradients to shared memory, where the tensor cores multiply them. The
 // finished tile of dW then passes through shared memory to the threads that apply Adam.
-#include <cuda_bf16.h>
 #include <mma.h>
 
 #include "kernels/column_sums.hpp"
@@ -74,7 +73,6 @@ struct WarpTile {
     };
     Fragment<wmma::matrix_a, __nv_bfloat16, wmma::col_major> inputs;  // so, transposed
     Fragment<wmma::matrix_b, __nv_bfloat16, wmma::row_major> gradients;
-#pragma unroll 1
     for (int depth = 0; depth < kTile; depth += kFragment) {
       wmma::load_matrix_sync(inputs, typed(slabs.inputs[depth][row()]), kSlabStride);
       wmma::load_matrix_sync(gradients, typed(slabs.gradients[depth][col()]), kSlabStride);
@@ -108,6 +106,7 @@ constexpr int kBlocksAtOnce = 1;
 
 __global__ void __launch_bounds__(kThreads, kBlocksAtOnce) fused_update(FusedUpdate k) {
   __shared__ SharedTile shared;
+  __shared__ AdamStep step;
   const Shape shape = k.weights.weights;
   const int thread = static_cast<int>(threadIdx.x);
   const int first_row = static_cast<int>(blockIdx.y) * kTile;
@@ -135,6 +134,8 @@ __global__ void __launch_bounds__(kThreads, kBlocksAtOnce) fused_update(FusedUpd
     if (inside(i)) state[i] = AdamQuad::at(k.weights, index(i));
   }
 
+  if (thread == 0) step = k.settings.after(k.steps[blockIdx.z]);
+
   // The top row of blocks sees every gradient once, so it takes the bias too.
   const bool owns_bias = first_row == 0 && thread < kTile && first_col + thread < shape.cols;
   float bias_gradient = 0;
@@ -155,7 +156,6 @@ __global__ void __launch_bounds__(kThreads, kBlocksAtOnce) fused_update(FusedUpd
   tile.put(shared.weight_gradients);
   __syncthreads();
 
-  const AdamStep step = k.settings.after(k.steps[blockIdx.z]);
 #pragma unroll
   for (int i = 0; i < kQuadsPerThread; ++i) {
     if (!inside(i)) continue;
@@ -169,7 +169,8 @@ __global__ void __launch_bounds__(kThreads, kBlocksAtOnce) fused_update(FusedUpd
 
 void run_on_gpu(const FusedUpdate& k, Gpu& gpu) {
   const Shape shape = k.weights.weights;
-  if (k.inputs.is_bf16) {
+  static const int most = getenv("FUSE") ? atoi(getenv("FUSE")) : 1 << 30;
+  if (k.inputs.is_bf16 && (k.inputs.rows <= most || shape.size() < (1 << 20))) {
     const dim3 grid(divide_up(shape.cols, cuda::kTile), divide_up(shape.rows, cuda::kTile),
                     shape.members);
     return cuda::launch(cuda::fused_update, grid, cuda::kThreads, gpu.side_stream(), k);

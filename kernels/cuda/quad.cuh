@@ -1,6 +1,7 @@
 // Four neighbouring elements, which a thread loads or stores with one instruction.
 #pragma once
 
+#include <cuda_bf16.h>
 #include <cuda_runtime.h>
 
 #include "kernels/matrix.hpp"
@@ -29,8 +30,9 @@ __device__ void store(T* address, const Four<T>& values) {
 }
 
 __device__ inline void store_rounded(Bf16* address, const Quad& quad) {
-  const auto pair = [&](int i) {
-    return Bf16(quad[i]).bits | unsigned{Bf16(quad[i + 1]).bits} << 16;
+  const auto pair = [&](int i) {  // one instruction rounds two
+    const __nv_bfloat162_raw both = __floats2bfloat162_rn(quad[i], quad[i + 1]);
+    return both.x | unsigned{both.y} << 16;
   };
   *reinterpret_cast<uint2*>(address) = {pair(0), pair(2)};
 }
