@@ -21,6 +21,7 @@ struct Share {
 
   int threads = 1;
   int member = kAllMembers;
+  int least_work = 8192;  // simple operations, below which a further thread does not pay
 };
 
 // Runs a captured sequence of kernels so many times.

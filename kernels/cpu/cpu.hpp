@@ -16,7 +16,8 @@ class Cpu : public Backend {
 
   template <class Kernel>
   void run(const Kernel& kernel) {
-    if (recording_ == nullptr) return run_on_cpu(kernel, Share{.threads = threads_});
+    if (recording_ == nullptr)
+      return run_on_cpu(kernel, Share{.threads = threads_, .least_work = kWorthWaking});
     recording_->push_back([kernel](Share share) { run_on_cpu(kernel, share); });
   }
 
@@ -31,6 +32,10 @@ class Cpu : public Backend {
   double seconds_of(const std::function<void()>& work) override;
 
  private:
+  // Between a graph's kernels the threads stay awake. For a lone kernel they may have to be woken,
+  // and on a busy machine waited for.
+  static constexpr int kWorthWaking = 1 << 18;
+
   using Recording = std::vector<std::function<void(Share)>>;
 
   void refuse_while_recording() const;

@@ -17,8 +17,7 @@ void in_parallel(int threads, int count, const std::function<void(int first, int
 
 // How many of the threads are worth waking for about this many simple operations.
 inline int threads_for(Share share, double operations) {
-  constexpr double kLeastPerThread = 8192;
-  return static_cast<int>(std::clamp<double>(operations / kLeastPerThread, 1, share.threads));
+  return static_cast<int>(std::clamp<double>(operations / share.least_work, 1, share.threads));
 }
 
 // Calls body(member, part) for `parts` parts of each member in the share.
