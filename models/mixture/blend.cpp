@@ -6,36 +6,53 @@ namespace fillnet::mixture {
 namespace {
 
 // Least squares for w in: truth = from + w (to - from).
-struct Regression {
-  double xx = 0, xy = 0, count = 0;
-
+class Regression {
+ public:
   void add(double from, double to, double truth) {
-    xx += (to - from) * (to - from);
-    xy += (to - from) * (truth - from);
-    ++count;
+    const double x = to - from;
+    const double y = truth - from;
+    xx_ += x * x;
+    xy_ += x * y;
+    yy_ += y * y;
+    xxxx_ += x * x * x * x;
+    ++count_;
   }
 
-  // As if there were `cells` more that called for the weight `prior`.
-  double weight(double prior, double cells) const {
-    const double own = xx > 0 ? std::clamp(xy / xx, -1., 2.) : prior;
-    return (count * own + cells * prior) / (count + cells);
+  double weight() const { return xx_ > 0 ? xy_ / xx_ : 0; }
+
+  // One over the variance of the weight. It is low, too, if a few cells decide the fit.
+  double precision() const {
+    if (!(xxxx_ > 0) || count_ < 2) return 0;
+    const double noise = std::max(yy_ - xy_ * weight(), 0.) / (count_ - 1) / xx_;
+    const double deciding_cells = xx_ * xx_ / xxxx_;
+    return 1 / (noise + 1 / (deciding_cells * deciding_cells));
   }
+
+ private:
+  double xx_ = 0, xy_ = 0, yy_ = 0, xxxx_ = 0, count_ = 0;
 };
 
-// One column's held-out cells are few, so its weight is drawn towards the mean of all the columns'.
+// A column's own weight is drawn towards the one that all columns have in common, and that one
+// towards zero, each as far as it is uncertain.
 std::vector<float> weights_from(const std::vector<Regression>& cells) {
-  double total = 0;
-  double count = 0;
+  const double kColumnVariance = knob("TAU", 0.03);
+  constexpr double kCommonVariance = 0.1;
+  double sum = 0;
+  double total = 1 / kCommonVariance;
   for (const Regression& cell : cells) {
-    total += cell.count * cell.weight(0, 1e-9);
-    count += cell.count;
+    const double trust = cell.precision() / (1 + cell.precision() * kColumnVariance);
+    sum += trust * cell.weight();
+    total += trust;
   }
-  const double common = std::max(total / (count + 20), 0.);
+  const double common = sum / total;
+
   std::vector<float> weights;
   weights.reserve(cells.size());
   for (const Regression& cell : cells) {
-    weights.push_back(knob("BLEND", 1.f) * static_cast<float>(std::clamp(
-                                               cell.weight(common, knob("BPRIOR", 300.)), 0., 1.)));
+    const double own_share = 1 - 1 / (1 + cell.precision() * kColumnVariance);
+    weights.push_back(
+        knob("BLEND", 1.f) *
+        static_cast<float>(std::clamp(std::lerp(common, cell.weight(), own_share), 0., 1.)));
   }
   return weights;
 }
@@ -84,8 +101,6 @@ Blend::Blend(const Layout& layout, const Data& data, std::span<const Attempt> at
     regressions[cell].add(after_gaussian(cell, network, gaussian), usual_[first_slot(cell) + level],
                           truth);
   }
-  for (int cell = layout.numbers(); cell < layout.cells(); ++cell)
-    regressions[cell].count /= std::max(layout.levels(cell), 1);
   to_usual_ = weights_from(regressions);
 }
 

@@ -1,7 +1,6 @@
 #include "models/mixture/held_out.hpp"
 
 #include "engine/host_random.hpp"
-#include "models/mixture/trials.hpp"
 #include "models/rows.hpp"
 
 namespace fillnet::mixture {
@@ -14,8 +13,7 @@ HeldOut::HeldOut(const Data& data, const Layout& layout, std::deque<Member>& mem
   auto generator = host_generator(random);
 
   // Enough for a column's error to within a few percent, where the table is not too wide for that.
-  const size_t most_trials = std::clamp(4'000'000 / layout.cells(), 2000, 40'000) / members.size();
-  const size_t most_cells = 400'000 / members.size();
+  const size_t most_trials = std::clamp(4'000'000 / layout.cells(), 5000, 40'000) / members.size();
   for (size_t member = 0; member < members.size(); ++member) {
     std::vector<std::pair<int, int>> observed;
     for (const int row : rows[member]) {
@@ -26,12 +24,8 @@ HeldOut::HeldOut(const Data& data, const Layout& layout, std::deque<Member>& mem
     std::shuffle(observed.begin(), observed.end(), generator);
 
     std::vector<Trial> trials;
-    size_t hidden = 0;
-    for (const auto& [row, column] : observed) {
-      if (trials.size() == most_trials || hidden >= most_cells) break;
-      hidden +=
-          trials.emplace_back(Trial{row, maker.hide(data[row], column, generator)}).hidden.size();
-    }
+    observed.resize(std::min(observed.size(), most_trials));
+    for (const auto& [row, column] : observed) trials.push_back(maker.make(row, column, generator));
     const size_t batch = Member::batch_rows(layout);
     for (size_t first = 0; first < trials.size(); first += batch) {
       ask(members[member],
@@ -43,21 +37,19 @@ HeldOut::HeldOut(const Data& data, const Layout& layout, std::deque<Member>& mem
 void HeldOut::ask(Member& member, std::span<const Trial> trials) {
   const size_t width = layout_.cells();
   std::vector<float> shown(Member::batch_rows(layout_) * width);
-  std::vector<float> targets(shown.size(), NAN);
   for (size_t i = 0; i < trials.size(); ++i) {
-    layout_.to_cells(data_[trials[i].row], &shown[i * width]);
-    for (const int column : trials[i].hidden) {
-      std::swap(shown[i * width + cell_of_column_[column]],
-                targets[i * width + cell_of_column_[column]]);
-    }
+    float* const cells = &shown[i * width];
+    layout_.to_cells(data_[trials[i].row], cells);
+    for (const int column : trials[i].asked) cells[cell_of_column_[column]] = NAN;
+    for (const int column : trials[i].companions) cells[cell_of_column_[column]] = NAN;
   }
 
   const Answers answers = member.ask(shown);
   std::vector<float> expected;
   for (int i = 0; i < std::ssize(trials); ++i) {
-    for (const int column : trials[i].hidden) {
+    for (const int column : trials[i].asked) {
       const int cell = cell_of_column_[column];
-      const float truth = targets[i * width + cell];
+      const float truth = layout_.scaling.to_network(column, data_[trials[i].row][column]);
       const int levels = layout_.levels(cell);
       expected.assign(std::max(levels, 1), 0);
       answers.add_expected(i, cell, 1, expected.data());

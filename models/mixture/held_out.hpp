@@ -5,6 +5,7 @@
 
 #include "models/mixture/blend.hpp"
 #include "models/mixture/member.hpp"
+#include "models/mixture/trials.hpp"
 #include "models/model.hpp"
 
 namespace fillnet::mixture {
@@ -19,11 +20,6 @@ class HeldOut {
   std::vector<HeldOutCell> cells(const Blend&) const;
 
  private:
-  struct Trial {
-    int row;
-    std::vector<int> hidden;  // columns
-  };
-
   void ask(Member&, std::span<const Trial>);
 
   const Data& data_;

@@ -47,8 +47,8 @@ Layout::Layout(const Data& data, Random random)
       std::ranges::stable_partition(columns, [&](int j) { return schema.levels[j] == 0; });
   const std::vector<int> number_columns(columns.begin(), categories.begin());
   const NumberColumns values = numbers_in(data, sample, number_columns);
-  const int ramps = std::clamp(knob("BINT", 300) / std::max<int>(values.size(), 1),
-                               knob("BINLO", 2), knob("BINS", 32));
+  const int ramps =
+      std::clamp(knob("BINT", 600) / std::max<int>(values.size(), 1), 2, knob("BINS", 64));
   for (const int i : group_columns(values)) {
     columns[numbers()] = number_columns[i];
     describe_number(numbers(), values[i], ramps);
@@ -75,6 +75,12 @@ void Layout::describe_number(int cell, std::vector<float> values, int ramps) {
   std::erase_if(values, is_nan);
   std::ranges::sort(values);
 
+  std::vector<float> distinct = values;
+  distinct.erase(std::unique(distinct.begin(), distinct.end()), distinct.end());
+
+  // Values that recur may each mean something of their own. Between others, few ramps will do.
+  if (2 * distinct.size() > values.size()) ramps = std::max(ramps / knob("FEW", 3), 2);
+
   // A spike or a whole number can take up several quantiles; it gets one ramp.
   float start = values.empty() ? 0 : values.front();
   for (int i = 1; i <= ramps && !values.empty(); ++i) {
@@ -86,9 +92,8 @@ void Layout::describe_number(int cell, std::vector<float> values, int ramps) {
 
   // Left free, the Gaussians would spend their effort sharpening onto the steps of a rounded
   // column.
-  values.erase(std::unique(values.begin(), values.end()), values.end());
   float step = 1;
-  for (size_t i = 1; i < values.size(); ++i) step = std::min(step, values[i] - values[i - 1]);
+  for (size_t i = 1; i < distinct.size(); ++i) step = std::min(step, distinct[i] - distinct[i - 1]);
   least_spreads.push_back(std::max(knob("MINS", 0.03f), knob("STEP", 0.3f) * step));
 }
 

@@ -85,14 +85,16 @@ RowLists Mixture::train(const Data& data, const Plan& plan, const Settings& sett
   hiding.donors = donors;
   hiding.keep_chances = keep_chances;
 
-  Stage stage{.name = "ensemble",
-              .validations = knob("VALS", 20),
-              .patience = knob("PAT", 4),
-              .tolerance = knob("TOL", 0.003),
-              .averaged_share = knob("AVG", 0.12),
-              .batch = plan.network.rows,
-              .steps = plan.steps,
-              .share = 1 - mask_share};
+  Stage stage{
+      .name = "ensemble",
+      .validations = std::clamp(plan.steps / knob("VALS", 70), 1, 20),
+      .patience = knob("PAT", 4),
+      .tolerance = knob("TOL", 0.4) /
+                   std::sqrt(1. + plan.held_out_rows * plan.network.members * data.columns()),
+      .averaged_share = knob("AVG", 0.18),
+      .batch = plan.network.rows,
+      .steps = plan.steps,
+      .share = 1 - mask_share};
   deal_rows(data.rows(), plan, random.fork("rows"), stage);
   const Priors priors(data, *layout_, stage.training_rows, thread_count(device_));
   Network network(*stream_, *layout_, priors, plan.network, random);

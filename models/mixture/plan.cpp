@@ -13,7 +13,7 @@ T by_effort(Effort effort, T fast, T normal, T best) {
 
 // What differs between tables and images.
 struct Outline {
-  int width, blocks, members;
+  int width, block_width, blocks, members, batch;
   float dropout, learning_rate;
   double rows_seen;   // by each member
   double most_flops;  // of the whole training
@@ -22,25 +22,44 @@ struct Outline {
 // A small table learns little from a longer training and much from a second opinion. A large one
 // is the other way round.
 Outline table_outline(int rows, Effort effort) {
-  const bool small = rows < 700;
-  const bool large = rows >= 8000;
-  return {.width = large ? by_effort(effort, 96, 128, 256) : by_effort(effort, 96, 128, 128),
-          .blocks = large ? by_effort(effort, 2, 2, 3) : 2,
-          .members = by_effort(effort, 2, small ? 4 : 2, large ? 4 : 16),
-          .dropout = large ? 0.03f : 0.1f,
-          .learning_rate = 4e-3f,
-          .rows_seen =
-              by_effort(effort, 0.25, 1., 2.5) * std::clamp(1700 * std::pow(rows, 0.75), 5e4, 8e6),
-          .most_flops = by_effort(effort, 4e12, 2.5e13, 6e14)};
+  Outline outline{.width = 96,
+                  .block_width = by_effort(effort, 96, 128, 192),
+                  .blocks = by_effort(effort, 2, 3, 4),
+                  .members = by_effort(effort, 2, 2, 16),
+                  .batch = 256,
+                  .dropout = 0.1f,
+                  .learning_rate = 3e-3f,
+                  .rows_seen = by_effort(effort, 0.25, 1., 2.5) *
+                               std::clamp(1700 * std::pow(rows, 0.75), 5e4, 8e6),
+                  .most_flops = by_effort(effort, 4e12, 2.5e13, 6e14)};
+  if (rows < 700) {
+    outline.width = 64;
+    outline.block_width = 96;
+    outline.blocks = 2;
+    outline.members *= 2;
+    outline.batch = 128;
+    outline.dropout = 0.2f;
+    outline.rows_seen *= 0.7;
+  } else if (rows >= 8000) {
+    outline.members = by_effort(effort, 2, 2, 4);
+    outline.batch = 384;
+    outline.dropout = by_effort(effort, 0.f, 0.03f, 0.1f);
+    outline.learning_rate = 2e-3f;
+    if (effort == Effort::best) outline.width = 192, outline.block_width = 384;
+  }
+  return outline;
 }
 
 Outline image_outline(int rows, int pixels, Effort effort) {
-  const int width = std::clamp(round_up(std::min(pixels, rows / 8), 64), 128, 768);
-  return {.width = effort == Effort::fast ? std::min(width, 384) : width,
+  const int width =
+      std::clamp(round_up(std::min(pixels, rows / 8), 64), 128, by_effort(effort, 256, 512, 768));
+  return {.width = width,
+          .block_width = 2 * width,
           .blocks = by_effort(effort, 2, 2, 4),
           .members = 1,
-          .dropout = 0.1f,
-          .learning_rate = 1.5e-3f,
+          .batch = 256,
+          .dropout = 0,
+          .learning_rate = 0.3f / static_cast<float>(width),
           .rows_seen = by_effort(effort, 0.2, 1., 3.) * std::clamp(60. * rows, 2e5, 8e6),
           .most_flops = by_effort(effort, 1.5e13, 1.2e14, 1e15)};
 }
@@ -58,13 +77,13 @@ void choose_network(const Outline& outline, const Layout& layout, const Settings
   plan.network = {
       .inputs = layout.features(),
       .width = width,
-      .block_width = knob("H", width),
+      .block_width = knob("H", hidden.empty() ? outline.block_width : width),
       .blocks = knob("B", hidden.empty() ? outline.blocks : static_cast<int>(hidden.size())),
       .outputs = layout.outputs(),
       .dropout = knob("DROP", outline.dropout),
       .members =
           knob("M", plan.bootstrap ? std::min(settings.draws, kMostResamples) : outline.members),
-      .rows = knob("BATCH", settings.batch > 0 ? settings.batch : 256)};
+      .rows = knob("BATCH", settings.batch > 0 ? settings.batch : outline.batch)};
 }
 
 void choose_length(const Outline& outline, int rows, const Settings& settings, Plan& plan) {
@@ -76,7 +95,7 @@ void choose_length(const Outline& outline, int rows, const Settings& settings, P
       std::max(std::min(outline.rows_seen / batch, outline.most_flops / plan.flops()), kLeastSteps);
   if (plan.bootstrap)
     steps =
-        std::max(steps * std::min(2. * outline.members / plan.network.members, 1.), kLeastSteps);
+        std::max(steps * std::min(1.5 * outline.members / plan.network.members, 1.), kLeastSteps);
   if (settings.epochs > 0) steps = std::ceil(1. * settings.epochs * rows / batch);
   if (settings.steps > 0) steps = settings.steps;
   plan.steps = static_cast<int>(std::min(steps, 1e9));
@@ -94,7 +113,7 @@ Hiding choose_hiding(const Data& data, Masks masks) {
   return {
       .like_the_data = masks == Masks::random || holes == 0 ? 0 : static_cast<float>(like_the_data),
       .least_rate = knob("LO", 0.1f),
-      .most_rate = knob("HI", 0.4f),
+      .most_rate = knob("HI", 0.5f),
       .channels = data.schema.image ? data.schema.image->channels : 1};
 }
 

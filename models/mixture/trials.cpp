@@ -34,21 +34,25 @@ double TrialMaker::excess(int column, int other) const {
   return with - without > 3 * noise ? (with - without) / (1 - without) / with : 0;
 }
 
-std::vector<int> TrialMaker::hide(std::span<const double> row, int column,
-                                  std::mt19937_64& generator) const {
+Trial TrialMaker::make(int row, int column, std::mt19937_64& generator) const {
   const std::vector<int>& donors = donors_[column];
   const int donor = donors.empty() ? -1 : donors[generator() % donors.size()];
   std::uniform_real_distribution<double> uniform;
 
-  // A wide row can spare one cell in fifty without getting much harder, which saves many trials.
-  const double spare = data_.columns() > 100 ? 0.02 : 0;
-  std::vector<int> hidden{column};
+  // A wide table's row can spare one cell in fifty without getting much harder, which saves many
+  // trials.
+  const double spare = data_.columns() > 100 && !data_.schema.image ? 0.02 : 0;
+  Trial trial{row, {column}};
   for (int j = 0; j < data_.columns(); ++j) {
-    if (j == column || is_hole(row[j])) continue;
-    const bool donor_lacks_it = donor >= 0 && is_hole(data_[donor][j]);
-    if (uniform(generator) < spare + (donor_lacks_it ? excess(column, j) : 0)) hidden.push_back(j);
+    if (j == column || is_hole(data_[row][j])) continue;
+    const double chance = uniform(generator);
+    if (chance < spare) {
+      trial.asked.push_back(j);
+    } else if (donor >= 0 && is_hole(data_[donor][j]) && chance < spare + excess(column, j)) {
+      trial.companions.push_back(j);
+    }
   }
-  return hidden;
+  return trial;
 }
 
 }  // namespace fillnet::mixture

@@ -13,13 +13,18 @@
 
 namespace fillnet::mixture {
 
+struct Trial {
+  int row;
+  std::vector<int> asked;       // columns that are hidden and scored
+  std::vector<int> companions;  // only hidden: their own holes usually come in other company
+};
+
 class TrialMaker {
  public:
   // Learns from these rows which holes come together.
   TrialMaker(const Data&, std::span<const int> sample);
 
-  // The columns to hide in a row so as to ask about `column`, which is the first of them.
-  std::vector<int> hide(std::span<const double> row, int column, std::mt19937_64&) const;
+  Trial make(int row, int column, std::mt19937_64&) const;
 
  private:
   using Bits = std::vector<uint64_t>;
