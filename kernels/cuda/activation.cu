@@ -5,16 +5,48 @@
 namespace fillnet {
 namespace cuda {
 
-__global__ void activate(Activate k) {
-  const Place at = my_quad(k.values);
-  if (!at.inside) return;
-  Quad values = load(k.values, at.in_matrix);
-  const uint32_t bytes =
-      k.activation.dropout > 0 ? random_word(k.random, at.member, at.in_member / 4) : 0;
+// One quad of bf16 is too few bytes in flight, and uses only a quarter of a Philox call. So a warp
+// takes 128 quads in four rounds, in each of which its lanes are side by side in memory.
+constexpr int kRounds = 4;
+
+// The warp's 128 words lie four to a lane. Returns the one for this lane's quad in this round.
+__device__ uint32_t word_for_round(const Four<uint32_t>& words, int round, int lane) {
+  uint32_t mine = 0;
   for (int i = 0; i < 4; ++i) {
-    values[i] = k.activation.forward(values[i], static_cast<int>((bytes >> (8 * i)) & 255));
+    const uint32_t word = __shfl_sync(~0u, words[i], (round * kWarp + lane) / 4);
+    if (i == lane % 4) mine = word;
   }
-  store(k.values, at.in_matrix, values);
+  return mine;
+}
+
+template <class T>
+__global__ void activate(Activate k) {
+  const auto member = static_cast<int>(blockIdx.y);
+  const auto lane = static_cast<int>(threadIdx.x % kWarp);
+  const unsigned first_quad = (blockIdx.x * kBlock + threadIdx.x - lane) * kRounds;
+  const size_t quads = k.values.member_size() / 4;
+  if (first_quad >= quads) return;  // the whole warp, as the shuffles need
+  T* const values = k.values.as<T>().member(member) + 4 * size_t{first_quad + lane};
+  const auto inside = [&](int round) { return first_quad + round * kWarp + lane < quads; };
+
+  Four<T> z[kRounds] = {};
+  FILLNET_UNROLL
+  for (int round = 0; round < kRounds; ++round) {
+    if (inside(round)) z[round] = load(values + 4 * round * kWarp);
+  }
+  const bool drops = k.activation.dropout > 0;
+  const auto words =
+      drops ? random_words(k.random, member, first_quad + 4 * lane) : Four<uint32_t>{};
+  FILLNET_UNROLL
+  for (int round = 0; round < kRounds; ++round) {
+    const uint32_t bytes = drops ? word_for_round(words, round, lane) : 0;
+    if (!inside(round)) continue;
+    Four<T> y;
+    for (int i = 0; i < 4; ++i) {
+      y[i] = k.activation.forward(z[round][i], static_cast<int>((bytes >> (8 * i)) & 255));
+    }
+    store(values + 4 * round * kWarp, y);
+  }
 }
 
 __global__ void activate_backward(ActivateBackward k) {
@@ -29,7 +61,9 @@ __global__ void activate_backward(ActivateBackward k) {
 }  // namespace cuda
 
 void run_on_gpu(const Activate& k, Gpu& gpu) {
-  cuda::launch_per_quad(cuda::activate, k.values, gpu, k);
+  const size_t blocks = divide_up<size_t>(k.values.member_size() / 4, cuda::kRounds * cuda::kBlock);
+  cuda::launch(k.values.is_bf16 ? cuda::activate<Bf16> : cuda::activate<float>,
+               dim3(blocks, k.values.members), cuda::kBlock, gpu.stream(), k);
 }
 
 void run_on_gpu(const ActivateBackward& k, Gpu& gpu) {
