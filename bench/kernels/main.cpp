@@ -1,26 +1,27 @@
 // bench_kernels: checks, and then times, every kernel on the device at hand.
 #include <fmt/core.h>
 
-#include <CLI/CLI.hpp>
 #include <nlohmann/json.hpp>
 
-#include "bench/kernels/measure.hpp"
+#ifdef __GLIBC__
+#include <malloc.h>
+#endif
+
+#include "apps/common/flags.hpp"
+#include "bench/kernels/chart.hpp"
+#include "io/output.hpp"
 
 namespace fillnet::bench {
 namespace {
 
 struct Request {
   std::string filter;
+  std::string chart;
   bool json = false;
   DeviceOptions device;
 };
 
-constexpr const char* kRow = "{:<32} {:>16} {:>10} {:>7} {:>8} {:>9}  {}\n";
-
-std::string text_of(testing::Size size) {
-  const std::string matrix = fmt::format("{}x{}", size.rows, size.cols);
-  return size.depth > 0 ? fmt::format("{}x{}", matrix, size.depth) : matrix;
-}
+constexpr const char* kRow = "{:<36} {:>16} {:>10} {:>7} {:>8} {:>9}  {}\n";
 
 void print_row(const Result& result) {
   const auto [seconds, spread] = result.timing;
@@ -44,20 +45,50 @@ nlohmann::json json_of(const Result& result) {
           {"share_of_ceiling", result.share}};
 }
 
-std::vector<testing::Case> chosen_cases(const std::string& filter) {
+std::vector<testing::Case> chosen_cases(const std::string& filter, const Stream& stream) {
   std::vector<testing::Case> cases = testing::all_cases();
   std::erase_if(cases, [&](const testing::Case& entry) {
-    return entry.name != filter && (!entry.timed || entry.name.find(filter) == std::string::npos);
+    const bool named =
+        entry.name == filter || (entry.timed && entry.name.find(filter) != std::string::npos);
+    return !named || !entry.runs_on(stream);
   });
-  if (cases.empty()) throw std::runtime_error("no kernel's name contains '" + filter + "'");
+  if (cases.empty()) {
+    throw std::runtime_error(fmt::format("no kernel that runs on {} has '{}' in its name",
+                                         stream.backend().description(), filter));
+  }
   return cases;
+}
+
+// Each case takes hundreds of megabytes on the host. Reusing them spares the next one page faults.
+void keep_freed_memory() {
+#ifdef __GLIBC__
+  mallopt(M_MMAP_MAX, 0);
+  mallopt(M_TRIM_THRESHOLD, -1);
+#endif
+}
+
+// Adds the case's timings to `results`. Returns whether the kernel was right at every size.
+bool measure(Bench& bench, const testing::Case& entry, bool print, std::vector<Result>& results) {
+  std::string where;
+  try {
+    for (const testing::Size& size : bench.sizes_for(entry)) {
+      where = " at " + text_of(size);
+      results.push_back(bench.measure(entry, size));
+      if (print) print_row(results.back());
+    }
+    return true;
+  } catch (const std::exception& error) {
+    fmt::print(stderr, "{} failed{}: {}\n", entry.name, where, error.what());
+    return false;
+  }
 }
 
 // Returns whether every kernel gave the right result.
 bool run(const Request& request) {
-  const std::vector<testing::Case> cases = chosen_cases(request.filter);
+  if (!request.chart.empty()) check_writable(request.chart);
+  keep_freed_memory();
   Stream stream(request.device);
-  Bench bench(stream);
+  const std::vector<testing::Case> cases = chosen_cases(request.filter, stream);
   const std::string device = stream.backend().description();
   if (!request.json) {
     fmt::print("{}\n", device);
@@ -65,31 +96,19 @@ bool run(const Request& request) {
                "ceiling");
   }
 
+  Bench bench(stream);
+  std::vector<Result> results;
   bool all_right = true;
-  nlohmann::json results = nlohmann::json::array();
   for (const testing::Case& entry : cases) {
-    for (const testing::Size& size : bench.sizes_for(entry.kind)) {
-      try {
-        const Result result = bench.measure(entry, size);
-        results.push_back(json_of(result));
-        if (!request.json) print_row(result);
-      } catch (const std::exception& error) {
-        fmt::print(stderr, "{} failed at {}: {}\n", entry.name, text_of(size), error.what());
-        all_right = false;
-      }
-    }
+    all_right = measure(bench, entry, !request.json, results) && all_right;
   }
   if (request.json) {
-    fmt::print("{}\n", nlohmann::json{{"device", device}, {"results", results}}.dump(2));
+    nlohmann::json list = nlohmann::json::array();
+    for (const Result& result : results) list.push_back(json_of(result));
+    fmt::print("{}\n", nlohmann::json{{"device", device}, {"results", list}}.dump(2));
   }
+  if (!request.chart.empty()) write_file(request.chart, chart(device, bench.roofs(), results));
   return all_right;
-}
-
-template <class T>
-void add_choice(CLI::App& app, const char* flag, const char* help, T& value,
-                const std::map<std::string, T>& choices) {
-  const auto choose = [&value, choices](const std::string& name) { value = choices.at(name); };
-  app.add_option_function<std::string>(flag, choose, help)->check(CLI::IsMember(choices));
 }
 
 int parse_and_run(int argc, char** argv) {
@@ -100,33 +119,20 @@ int parse_and_run(int argc, char** argv) {
   app.footer(
       "The spread is the interquartile range. The ceiling is a copy of as many bytes or a large\n"
       "matrix product, whichever binds, measured in the same run.\n\n"
-      "Example:\n  bench_kernels matmul --device cuda --precision bf16");
-  app.set_version_flag("--version", "bench_kernels " FILLNET_VERSION);
+      "Examples:\n  bench_kernels matmul --precision bf16 --chart roofline.svg\n"
+      "  bench_kernels ladder    # four GPU kernels, each from naive to fast");
   app.add_option("FILTER", request.filter, "Only the kernels whose names contain this");
   app.add_flag("--json", request.json, "Print one JSON object in place of the table");
-  add_choice<Device>(app, "--device", "Where to run", request.device.device,
-                     {{"auto", Device::automatic}, {"cpu", Device::cpu}, {"cuda", Device::cuda}});
-  add_choice<Precision>(app, "--precision", "Of the products' operands", request.device.precision,
-                        {{"auto", Precision::automatic},
-                         {"fp32", Precision::fp32},
-                         {"tf32", Precision::tf32},
-                         {"bf16", Precision::bf16}});
-  app.add_option("--threads", request.device.threads, "On the CPU; every core by default")
-      ->check(CLI::Range(1, 1024));
-  try {
-    app.parse(argc, argv);
-  } catch (const CLI::ParseError& error) {
-    return app.exit(error) == 0 ? 0 : 2;
-  }
-  return run(request) ? 0 : 1;
+  app.add_option("--chart", request.chart, "Also draw a roofline chart")->type_name("FILE.svg");
+  add_device_flags(app, request.device);
+  if (const auto status = parse_flags(app, argc, argv)) return *status;
+  return run(request) ? 0 : kExitFailure;
 }
 
 }  // namespace
 }  // namespace fillnet::bench
 
-int main(int argc, char** argv) try {
-  return fillnet::bench::parse_and_run(argc, argv);
-} catch (const std::exception& error) {
-  std::fprintf(stderr, "bench_kernels: %s\n", error.what());
-  return 1;
+int main(int argc, char** argv) {
+  return fillnet::run_program("bench_kernels",
+                              [&] { return fillnet::bench::parse_and_run(argc, argv); });
 }

@@ -1,5 +1,7 @@
 #include "bench/kernels/measure.hpp"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 
 #include "kernels/fill.hpp"
@@ -11,6 +13,11 @@ namespace {
 using testing::Kind;
 using testing::Size;
 
+// Over four times the L2 cache of an H200. A launch then finds next to nothing of the last one
+// there.
+constexpr double kBeyondCaches = 256 << 20;
+constexpr double kMostCopied = 2 * kBeyondCaches;  // read and written; the rate no longer changes
+
 // Arithmetic on zeros draws less power, and would raise the ceiling.
 OperandBuffer random_matrix(Stream& stream, Shape shape, bool bf16) {
   OperandBuffer matrix(stream, shape, bf16);
@@ -20,18 +27,32 @@ OperandBuffer random_matrix(Stream& stream, Shape shape, bool bf16) {
 
 }  // namespace
 
-std::vector<Size> Bench::sizes_for(Kind kind) const {
+std::string text_of(Size size) {
+  const std::string matrix = fmt::format("{}x{}", size.rows, size.cols);
+  return size.depth > 0 ? fmt::format("{}x{}", matrix, size.depth) : matrix;
+}
+
+// Cases differ in their arrays, and some narrow them, so a short trial finds the bytes of a row.
+Size Bench::beyond_caches(const testing::Case& entry, int depth) const {
+  constexpr int kRows = 256;
+  Size size{{1, kRows, 4096}, depth};
+  testing::Trial trial(stream_, size, {.samples = 1});
+  entry.body(trial);
+  size.rows *= static_cast<int>(std::ceil(kBeyondCaches / trial.footprint()));
+  return size;
+}
+
+std::vector<Size> Bench::sizes_for(const testing::Case& entry) const {
+  if (entry.rung) return {entry.rung->timed_at};
   const bool gpu = stream_.backend().gpu() != nullptr;
-  switch (kind) {
-    case Kind::memory:
-      if (gpu) return {{{1, 1024, 1024}}, {{1, 16384, 4096}}};
-      return {{{1, 128, 256}}, {{1, 8192, 4096}}};
+  const Shape in_cache = gpu ? Shape{1, 1024, 1024} : Shape{1, 128, 256};
+  switch (entry.kind) {
+    case Kind::memory: return {{in_cache}, beyond_caches(entry, 0)};
+    case Kind::update: return {{in_cache, 64}, beyond_caches(entry, 64)};
     case Kind::product:
       if (gpu) return {{{1, 256, 2000}, 2000}, {{1, 4096, 4096}, 4096}};
       return {{{1, 256, 256}, 256}, {{1, 2000, 2000}, 2000}};
-    case Kind::update:
-      if (gpu) return {{{1, 1024, 1024}, 64}, {{1, 8192, 4096}, 64}};
-      return {{{1, 128, 256}, 64}, {{1, 4096, 4096}, 64}};
+    case Kind::solve: return {{in_cache}, {{1, 16 * in_cache.rows, in_cache.cols}}};
     case Kind::sort: return {{{1, 256, 1000}}, {{1, 2, 2'000'000}}};
     default: return {{{1, 1, 1}}};
   }
@@ -65,8 +86,7 @@ Timing Bench::time(const std::function<void()>& launch, bool capturable) {
 // the faster of our own copy and the platform's memcpy.
 double Bench::copy_bytes_per_second(double bytes) {
   constexpr int kCols = 1024;
-  constexpr double kMostBytes = 1 << 29;  // beyond every cache, where the rate no longer changes
-  const int rows = static_cast<int>(std::ceil(std::min(bytes, kMostBytes) / (8 * kCols)));
+  const int rows = static_cast<int>(std::ceil(std::min(bytes, kMostCopied) / (8 * kCols)));
   double& rate = copy_rates_[rows];
   if (rate > 0) return rate;
 
@@ -81,6 +101,8 @@ double Bench::copy_bytes_per_second(double bytes) {
          std::min(time(own, true).seconds, time(platform, false).seconds);
   return rate;
 }
+
+Roofs Bench::roofs() { return {copy_bytes_per_second(kMostCopied), product_flops_per_second()}; }
 
 double Bench::product_flops_per_second() {
   if (product_rate_ > 0) return product_rate_;

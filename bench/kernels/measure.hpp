@@ -25,17 +25,27 @@ struct Result {
   const char* ceiling = "none";
 };
 
+// The most that the device moves beyond its caches, and the most that it multiplies.
+struct Roofs {
+  double bytes_per_second, flops_per_second;
+};
+
+std::string text_of(testing::Size);
+
 class Bench {
  public:
   explicit Bench(Stream& stream) : stream_(stream) {}
 
-  // One size whose arrays stay in the cache, and one far beyond it.
-  std::vector<testing::Size> sizes_for(testing::Kind) const;
+  // Most cases are timed at a size whose arrays stay in the cache, and then at one far beyond it.
+  std::vector<testing::Size> sizes_for(const testing::Case&) const;
 
   // Throws if the kernel's result is wrong.
   Result measure(const testing::Case&, testing::Size);
 
+  Roofs roofs();
+
  private:
+  testing::Size beyond_caches(const testing::Case&, int depth) const;
   Timing time(const std::function<void()>& launch, bool capturable);
   double copy_bytes_per_second(double bytes);
   double product_flops_per_second();

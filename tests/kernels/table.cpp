@@ -36,11 +36,13 @@ void check_table(Device device, int threads, std::span<const Size> sizes) {
     Stream stream(options);
     for (const Case& entry : all_cases()) {
       if (wanted != nullptr && !entry.name.starts_with(wanted)) continue;
-      const bool multiplies = entry.kind == Kind::product || entry.kind == Kind::update;
+      if (!entry.runs_on(stream)) continue;
+      const bool multiplies =
+          !entry.rung && (entry.kind == Kind::product || entry.kind == Kind::update);
       if (options.precision == Precision::tf32 && !multiplies) continue;  // it is fp32 to them
       for (const Size& size : sizes) {
         check(entry, stream, size, false);
-        if (entry.kind != Kind::sort) check(entry, stream, size, true);
+        if (entry.kind != Kind::sort && !entry.rung) check(entry, stream, size, true);
       }
     }
   }

@@ -32,7 +32,8 @@ function(emulate target)
     "SHELL:-include ${CMAKE_CURRENT_SOURCE_DIR}/emulator/device.hpp")
 endfunction()
 
-file(GLOB cuda_sources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/kernels/cuda/*.cu)
+file(GLOB cuda_sources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/kernels/cuda/*.cu
+                                         ${PROJECT_SOURCE_DIR}/bench/ladder/*.cu)
 list(FILTER cuda_sources EXCLUDE REGEX cublas_loader.cu)
 emulate(fillnet_emulated_cuda ${cuda_sources})
 

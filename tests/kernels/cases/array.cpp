@@ -26,8 +26,18 @@ Array::Array(Stream& stream, Shape shape, Type type, const Values& initial, bool
       memory_(stream, before_.size()) {
   std::fill_n(before_.begin(), guard_bytes_, kSentinel);
   std::fill_n(before_.rbegin(), guard_bytes_, kSentinel);
-  if (initial) for_each_element(shape, [&](At at) { write(at, initial(at)); });
+  if (initial) fill(initial);
   reset();
+}
+
+void Array::fill(const Values& values) {
+  constexpr size_t kWorthThreads = 1 << 19;  // only a benchmark's arrays are so large
+#pragma omp parallel for collapse(2) if (size() >= kWorthThreads)
+  for (int member = 0; member < members; ++member) {
+    for (int row = 0; row < rows; ++row) {
+      for (At at{member, row, 0}; at.col < cols; ++at.col) write(at, values(at));
+    }
+  }
 }
 
 void Array::reset() {

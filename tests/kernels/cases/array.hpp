@@ -21,7 +21,7 @@ struct At {
 // Counted through all the members.
 inline int row_of(Shape shape, At at) { return at.member * shape.rows + at.row; }
 
-// A value for every element.
+// A value for every element. Several threads may ask at once.
 using Values = std::function<double(At)>;
 
 class Array : public Shape {
@@ -57,6 +57,7 @@ class Array : public Shape {
  private:
   using Bytes = std::vector<unsigned char>;
 
+  void fill(const Values&);
   size_t offset_of(At) const;
   double read(const Bytes&, At) const;
   void write(At, double value);

@@ -152,11 +152,11 @@ void gaussian_fill(Trial& t) {
 }
 
 const Cases kGaussianCases{
-    {"gaussian_fill/1+left_out", gaussian_fill<1, true>, Kind::memory, false},
-    {"gaussian_fill/8+left_out", gaussian_fill<8, true>},
-    {"gaussian_fill/32", gaussian_fill<32, false>},
-    {"gaussian_fill/33", gaussian_fill<33, false>, Kind::memory, false},
-    {"gaussian_fill/64+left_out", gaussian_fill<64, true>},
+    {"gaussian_fill/1+left_out", gaussian_fill<1, true>, Kind::solve, false},
+    {"gaussian_fill/8+left_out", gaussian_fill<8, true>, Kind::solve},
+    {"gaussian_fill/32", gaussian_fill<32, false>, Kind::solve},
+    {"gaussian_fill/33", gaussian_fill<33, false>, Kind::solve, false},
+    {"gaussian_fill/64+left_out", gaussian_fill<64, true>, Kind::solve},
 };
 
 }  // namespace

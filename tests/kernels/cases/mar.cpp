@@ -41,11 +41,12 @@ void mar(Trial& t) {
       return numbers(0, k, 1) * s * x(0, k, i) + numbers(0, k, 2) * (1 - s);
     });
   };
-  std::vector<std::vector<double>> chances;
+  std::vector<std::vector<double>> chances(shape.rows);
+#pragma omp parallel for schedule(dynamic) if (shape.cols > 10'000)  // for the benchmark
   for (int j = 0; j < shape.rows; ++j) {
     std::vector<double> column(shape.cols);
     for (int i = 0; i < shape.cols; ++i) column[i] = psi(i, j);
-    chances.push_back(hole_chances(column, numbers(0, j, 0)));
+    chances[j] = hole_chances(column, numbers(0, j, 0));
   }
   const auto is_observed = [&](At at) -> double {
     const uint32_t word = t.word(0, (static_cast<size_t>(at.row) * shape.stride() + at.col) / 2);

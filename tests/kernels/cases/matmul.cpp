@@ -66,6 +66,7 @@ void column_sums(Trial& t) {
 }
 
 const Cases kProductCases{
+    {"matmul/plain", matmul<Form{.output = Type::fp32}>, Kind::product, false},
     {"matmul/forward", matmul<Form{.bias = true, .relu = true}>, Kind::product},
     {"matmul/forward_fp32_out", matmul<Form{.bias = true, .output = Type::fp32}>, Kind::product,
      false},

@@ -58,7 +58,9 @@ Values Trial::with_holes(const Values& values, double share) {
 
 const Array& Trial::add(Shape shape, Type type, const Values& values, int accesses) {
   const Array& array = arrays_.emplace_back(stream_, shape, type, values, !options_.replayed);
-  bytes_ += static_cast<double>(array.element_bytes()) * accesses * shape.all_rows() * shape.cols;
+  const double bytes = static_cast<double>(array.element_bytes()) * shape.all_rows() * shape.cols;
+  bytes_ += accesses * bytes;
+  if (accesses > 0) footprint_ += bytes;
   return array;
 }
 
@@ -135,9 +137,15 @@ void Trial::finish() const {
 
 const std::vector<Case>& all_cases() { return table(); }
 
-Cases::Cases(std::initializer_list<Case> cases) {
-  table().insert(table().end(), cases);
-  std::ranges::sort(table(), {}, &Case::name);
+bool Case::runs_on(const Stream& stream) const {
+  return !rung || (stream.backend().gpu() != nullptr && (stream.uses_bf16() || !rung->needs_bf16));
+}
+
+Cases::Cases(const std::vector<Case>& cases) {
+  table().insert(table().end(), cases.begin(), cases.end());
+  std::ranges::stable_sort(table(), {}, [](const Case& entry) {
+    return entry.rung ? entry.name.substr(0, entry.name.rfind('/')) : entry.name;
+  });
 }
 
 }  // namespace fillnet::testing

@@ -4,7 +4,9 @@
 // the result should be, in fp64 and without the kernel's own maths. loss.cpp is a short example.
 #pragma once
 
+#include <any>
 #include <deque>
+#include <optional>
 #include <string>
 
 #include "kernels/random.hpp"
@@ -66,7 +68,17 @@ class Trial {
   void run(const Kernel& kernel, double flops = 0) {
     flops_ = flops;
     launch_ = [&stream = stream_, kernel] { stream.run(kernel); };
+    if (stand_in_.has_value()) {
+      launch_ = [other = std::any_cast<void (*)(const Kernel&, Gpu&)>(stand_in_),
+                 gpu = stream_.backend().gpu(), kernel] { other(kernel, *gpu); };
+    }
     execute();
+  }
+
+  // Makes `run` call this function in place of the kernel's own run_on_gpu.
+  template <class Kernel>
+  void stand_in(void (*other)(const Kernel&, Gpu&)) {
+    stand_in_ = other;
   }
 
   // Throws unless each element is close to its reference. NaN is close to no number.
@@ -83,6 +95,7 @@ class Trial {
   // For timing, after `run`. The bytes count an element once for a read and once for a write.
   const std::function<void()>& launch() const { return launch_; }
   double bytes() const { return bytes_; }
+  double footprint() const { return footprint_; }  // these bytes count it once in all
   double flops() const { return flops_; }
 
  private:
@@ -96,8 +109,9 @@ class Trial {
   std::vector<const Array*> inputs_, unchecked_;
   const Array* steps_ = nullptr;
   std::function<void()> launch_;
+  std::any stand_in_;
   uint64_t sources_ = 0;
-  double bytes_ = 0, flops_ = 0;
+  double bytes_ = 0, footprint_ = 0, flops_ = 0;
 };
 
 // What sets a kernel's pace, and with it the sizes that it is tried and timed at.
@@ -105,23 +119,34 @@ enum class Kind {
   memory,   // one pass over matrices
   product,  // a matrix product
   update,   // a product as deep as a batch, whose time goes into the weights' memory
+  solve,    // a system of equations for each row, whose arithmetic outweighs its memory
   sort,     // along one row per member; it allocates, so it cannot be captured
   latency,  // next to no work
 };
 
 struct Case {
+  // What sets a rung of bench/ladder apart, besides that it needs a GPU.
+  struct Rung {
+    Size timed_at;
+    bool needs_bf16;
+  };
+
   std::string name;
-  void (*body)(Trial&);
+  std::function<void(Trial&)> body;
   Kind kind = Kind::memory;
   bool timed = true;  // false for a variant that would only repeat a line of the benchmark
+  std::optional<Rung> rung;
+
+  bool runs_on(const Stream&) const;
 };
 
-// Sorted by name.
+// Sorted by name, except that the rungs of a ladder keep their order.
 const std::vector<Case>& all_cases();
 
 // A constant of this type, at the end of a file of cases, enters them in the table.
 struct Cases {
-  Cases(std::initializer_list<Case>);
+  Cases(std::initializer_list<Case> cases) : Cases(std::vector<Case>(cases)) {}
+  explicit Cases(const std::vector<Case>&);
 };
 
 }  // namespace fillnet::testing
