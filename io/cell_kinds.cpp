@@ -3,6 +3,7 @@
 #include <strings.h>
 
 #include <array>
+#include <ctime>
 
 #include "io/text.hpp"
 
@@ -70,6 +71,13 @@ bool is_date(std::string_view text) {
       "y-d", "y/d", "y.d.d", "d/d/y", "d-d-y", "d.d.y", "d/d/d", "d-d-d", "d.d.d", "d:d", "y年d"};
   return shape == "d/y" ||
          std::ranges::any_of(kStarts, [&](auto start) { return shape.starts_with(start); });
+}
+
+bool is_date_in(std::string_view text, const char* format) {
+  std::tm time{};
+  const std::string terminated(text);
+  const char* end = strptime(terminated.c_str(), format, &time);
+  return end != nullptr && *end == '\0' && time.tm_year >= 0 && time.tm_year < 200;  // from 1900
 }
 
 Markers::Markers(const Column& column) {

@@ -18,6 +18,9 @@ bool is_na(std::string_view text);
 // A date or a time of day, in any common spelling.
 bool is_date(std::string_view text);
 
+// Whether the whole text is a date from 1900 to 2099, in this format of strptime.
+bool is_date_in(std::string_view text, const char* format);
+
 // The markers that the user gave for one column. A number matches however it is written.
 class Markers {
  public:

@@ -1,5 +1,6 @@
 #include "io/roles.hpp"
 
+#include <array>
 #include <map>
 #include <set>
 
@@ -88,6 +89,23 @@ bool holds_codes(const Survey& survey, const Quoting& quoting) {
   return padded > 0 && (same_length == survey.observed() || 5 * padded > survey.observed());
 }
 
+// Dates such as 20210304 read as numbers, and most numbers between two of them are no date. A few
+// distinct ones do no harm, since fills are then chosen among them.
+bool holds_compact_dates(const Survey& survey) {
+  const auto all_fit = [&](std::string_view format) {
+    const size_t length = format.size() + 2;  // only the year is longer than its code
+    return std::ranges::all_of(survey.values, [&](const Spelling& value) {
+      // A spreadsheet drops the zero before a day or a month.
+      const std::string zero(value.text.size() + 1 == length ? 1 : 0, '0');
+      const std::string text = zero + std::string(value.text);
+      return text.size() == length && is_date_in(text, std::string(format).c_str());
+    });
+  };
+  constexpr std::array kFormats{"%Y%m",   "%Y%m%d", "%Y%m%d%H", "%Y%m%d%H%M", "%Y%m%d%H%M%S",
+                                "%d%m%Y", "%m%d%Y", "%Y.%m",    "%m.%Y"};
+  return survey.values.size() > kFewValues && std::ranges::any_of(kFormats, all_fit);
+}
+
 bool counts_rows(const Survey& survey) {
   const auto value = [](const Spelling& spelling) { return spelling.number->value; };
   return value(survey.values[0]) <= 1 && std::ranges::is_sorted(survey.values, {}, value);
@@ -151,6 +169,7 @@ Role role_of(const Table& table, const Survey& survey, const Column& column, boo
   if (is_named_id(column) && is_whole) {
     return role_of_words(survey, column) == Role::category ? Role::category : Role::identifier;
   }
+  if (holds_compact_dates(survey)) return Role::date;
   if (!holds_numbers(survey, column.look) || holds_codes(survey, quoting)) {
     return role_of_words(survey, column);
   }

@@ -106,6 +106,19 @@ TEST_CASE("roles") {
         "identifier");
 }
 
+TEST_CASE("dates that read as numbers are dates") {
+  const auto months = [](const char* form, int last) {
+    return table_of("v", last, [&](int i) { return fmt::format(fmt::runtime(form), i + 1); });
+  };
+  for (const char* form :
+       {"2021{:02}", "2021{:02}28", "2021{:02}28235900", "{}282021", "{:02}.2021"}) {
+    CAPTURE(form);
+    CHECK(role_of(months(form, 12)) == "date");
+    CHECK(role_of(months(form, 13)) != "date");
+  }
+  CHECK(role_of(months("5021{:02}", 12)) == "integer");
+}
+
 TEST_CASE("where every cell is quoted, quotes mean nothing") {
   const Frame frame =
       parse_dataset("\"n\",\"c\"\n\"1\",\"NA\"\n\"NA\",\"a\"\n\"2\",\"b\"\n", {}).frame;
