@@ -5,13 +5,14 @@
 #include <set>
 
 #include "io/cell_kinds.hpp"
+#include "io/limits.hpp"
 #include "io/text.hpp"
 
 namespace fillnet {
 namespace {
 
 constexpr int kFewValues = 10;
-constexpr int kMostFoundCategories = 250;  // --category allows up to kMaxCategories
+constexpr int kManyValues = 250;
 
 bool is_word(const Spelling& value) { return !value.number; }
 bool is_code(const Spelling& value) { return all_digits(value.text); }
@@ -151,9 +152,11 @@ Role role_of_words(const Survey& survey, const Column& column) {
   std::set<std::string> keys;
   for (const Spelling& value : survey.values) keys.insert(level_key(value.text));
   const auto distinct = std::ssize(keys);
+  // Each category widens the network, so a long list has to earn its place.
+  const int uses = distinct > kManyValues ? 5 : 2;
   const bool repeats =
-      distinct > kFewValues ? 2 * distinct <= observed : distinct < observed || observed < 5;
-  if (repeats && distinct <= kMostFoundCategories) return Role::category;
+      distinct > kFewValues ? uses * distinct <= observed : distinct < observed || observed < 5;
+  if (repeats && keys.size() <= kMaxCategories) return Role::category;
   const bool is_spaced = survey.count_if([](auto& v) { return has(v.text, ' '); }) > 0;
   return 10 * distinct >= int64_t{9} * observed && !is_spaced ? Role::identifier : Role::text;
 }

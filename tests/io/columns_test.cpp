@@ -106,6 +106,15 @@ TEST_CASE("roles") {
         "identifier");
 }
 
+TEST_CASE("hundreds of words are categories if each is used often") {
+  const auto towns = [](int count, int rows) {
+    return table_of("v", rows, [&](int i) { return fmt::format("town {}", i % count); });
+  };
+  CHECK(second(towns(400, 2000)).levels.size() == 400);
+  CHECK(role_of(towns(400, 1000)) == "text");
+  CHECK(role_of(towns(1001, 6000)) == "text");
+}
+
 TEST_CASE("dates that read as numbers are dates") {
   const auto months = [](const char* form, int last) {
     return table_of("v", last, [&](int i) { return fmt::format(fmt::runtime(form), i + 1); });
