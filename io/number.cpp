@@ -34,8 +34,16 @@ bool take_sign(std::string_view& text) {
   return !take(text, "+") && (take(text, "-") || take(text, kMinusSign));
 }
 
+// The same, or an accountant's brackets.
+bool take_minus(std::string_view& text) {
+  if (!text.ends_with(')') || !take(text, "(")) return take_sign(text);
+  text.remove_suffix(1);
+  return true;
+}
+
 std::string_view take_currency(std::string_view& text) {
-  size_t end = std::min({text.find_first_of("0123456789+-.,"), text.find(kMinusSign), text.size()});
+  size_t end =
+      std::min({text.find_first_of("0123456789+-.,("), text.find(kMinusSign), text.size()});
   if (!is_currency(text.substr(0, end))) end = 0;
   const std::string_view currency = text.substr(0, end);
   text.remove_prefix(end);
@@ -91,13 +99,12 @@ std::optional<Number> parse_number(std::string_view text, char point) {
   if (text.size() > kLongestNumber) return std::nullopt;
   Number number;
   int minuses = 0;
-  if (text.ends_with(')') && take(text, "(")) {  // an accountant's negative
-    text.remove_suffix(1);
-    ++minuses;
-  }
-  if (take_sign(text)) ++minuses;
+  if (take_minus(text)) ++minuses;
   number.prefix = take_currency(text);
-  if (!number.prefix.empty() && take_sign(text)) ++minuses;
+  if (!number.prefix.empty()) {
+    if (text == "-") return number;  // an accountant's zero
+    if (take_minus(text)) ++minuses;
+  }
 
   std::string plain(take_digits(text));
   number.group = take_groups(text, point, plain);

@@ -71,10 +71,12 @@ bool holds_numbers(const Survey& survey, const Look& look) {
     return words <= numbers / 9 || distinct_words <= 3 || survey.count_if(is_fraction) > words;
   }
   if (has_unit) return false;  // "1st", "2nd", "3rd"
-  const bool is_one_plain_word =
-      distinct_words == 1 && !has_digit(std::ranges::find_if(survey.values, is_word)->text);
+  const std::string_view word = std::ranges::find_if(survey.values, is_word)->text;
+  const bool is_one_plain_word = distinct_words == 1 && !has_digit(word);
+  // "2, 4, more" are categories, but a dash beside 0 and 1 stands for a hole.
+  const int fewest_numbers = is_one_of(word, {"-", "--", "–", "—", "..", "..."}) ? 2 : 3;
   return (numbers >= 3 && words <= std::max(1, numbers / 50)) ||
-         (is_one_plain_word && distinct_numbers >= 3);
+         (is_one_plain_word && distinct_numbers >= fewest_numbers);
 }
 
 // Quoted or zero-padded digits name things, and are no amounts.

@@ -131,10 +131,13 @@ class ColumnReader {
          with_commas(kMaxCategories), shell_word(name));
   }
   if (columns[j].role == Role::ordered) fail("{} is not in the list given to --ordered", place);
+  const bool is_too_large = std::abs(parse_number(text).value_or(Number{}).value) > kMaxMagnitude;
+  const std::string fault = is_too_large ? fmt::format("is past the limit of ±{}", kMaxMagnitude)
+                                         : "is not a finite number like the others";
   fail(
-      "{0} is not a finite number like the others. Correct it, or use --na {1} (a hole), --keep "
-      "{1} (not applicable), --category {2} or --ignore {2}",
-      place, shell_word(name + "=" + text), shell_word(name));
+      "{0} {1}. Correct it, or use --na {2} (a hole), --keep {2} (not applicable), --category {3} "
+      "or --ignore {3}",
+      place, fault, shell_word(name + "=" + text), shell_word(name));
 }
 
 void name_categories(std::vector<ColumnReader>& readers, const std::vector<Column>& columns,
