@@ -28,8 +28,10 @@ void refuse_other_formats(std::string_view text) {
   if (16 * std::ranges::count_if(top, is_binary) > std::ssize(top)) {
     fail("it is not text, .npy, IDX, CIFAR-10 or PNG. Save a table as CSV in UTF-8");
   }
-  if (top.starts_with("[{") || top.starts_with("{\"") || top.starts_with("<?xml")) {
-    fail("it is JSON or XML. Save the table as CSV");
+  std::string start = fold(top.substr(top.starts_with(kByteOrderMark) ? kByteOrderMark.size() : 0));
+  std::erase(start, ' ');
+  for (const char* opening : {"[{", "[[", "{\"", "<?xml", "<!doctype", "<html", "<table"}) {
+    if (start.starts_with(opening)) fail("it is JSON, XML or HTML. Save the table as CSV");
   }
 }
 

@@ -128,6 +128,8 @@ TEST_CASE("what is no table is refused by its kind") {
   check_refused("a,b\n", {"no data rows"});
   check_refused("PK\x03\x04 and so on", {"workbook"});
   check_refused("[{\"a\": 1}]", {"JSON"});
+  check_refused("[\n  {\"a\": 1, \"b\": null},\n  {\"a\": 2, \"b\": 3}\n]\n", {"JSON"});
+  check_refused("<!DOCTYPE html>\n<p>Not found</p>\n", {"HTML"});
   check_refused(recode(kPlain, "UTF-8", "UTF-16LE"), {"not text"});
   check_refused("\xFF\xFEx", {"UTF-16LE"});
 }
