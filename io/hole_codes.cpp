@@ -21,6 +21,9 @@ struct Extreme {
   double rest_low = std::numeric_limits<double>::infinity();
   double rest_high = -std::numeric_limits<double>::infinity();
 
+  double range() const { return rest_high - rest_low; }
+  double gap() const { return std::max(rest_low - value, value - rest_high); }
+
   void add(double cell) {
     if (cell == value) {
       ++count;
@@ -40,17 +43,27 @@ bool is_repeated_digit(double value) {
 }
 
 bool looks_like_code(const Extreme& extreme) {
-  const double range = extreme.rest_high - extreme.rest_low;
+  const double range = extreme.range();
+  const double gap = extreme.gap();
   if (extreme.count < 2 || extreme.value == 0 || range <= 0) return false;
-  const double gap = std::max(extreme.rest_low - extreme.value, extreme.value - extreme.rest_high);
   if (extreme.value < 0) return gap > range || (extreme.rest_low >= 0 && extreme.value <= -9);
   // Skewed amounts have far, repeated maxima too.
   if (extreme.value < 10) return extreme.value == 9 && extreme.count > 2 && gap > range;
   return gap > (is_repeated_digit(extreme.value) ? range : 10 * range);
 }
 
-std::map<double, std::vector<size_t>> find_suspects(const Frame& frame,
-                                                    const std::vector<Origin>& origins) {
+// Such as -99, or an age of 999.
+bool needs_no_second_column(const Extreme& extreme) {
+  return std::abs(extreme.value) >= 99 && is_repeated_digit(extreme.value) &&
+         (extreme.value < 0 || extreme.gap() > 10 * extreme.range());
+}
+
+struct Suspect {
+  std::vector<size_t> columns;
+  bool is_plain = false;
+};
+
+std::map<double, Suspect> find_suspects(const Frame& frame, const std::vector<Origin>& origins) {
   std::vector<std::array<Extreme, 2>> extremes;
   for (const Column& column : frame.columns) extremes.push_back({{{column.low}, {column.high}}});
   const int rows = frame.rows();
@@ -60,14 +73,23 @@ std::map<double, std::vector<size_t>> find_suspects(const Frame& frame,
     }
   }
 
-  std::map<double, std::vector<size_t>> suspects;
+  std::map<double, Suspect> suspects;
   for (size_t j = 0; j < frame.columns.size(); ++j) {
-    if (!is_numeric(frame.columns[j].role) || origins[j].by_user) continue;
     const Column* known = origins[j].known;
-    for (const Extreme& extreme : extremes[j]) {
-      const bool was_trained_on =
-          known != nullptr && extreme.value >= known->low && extreme.value <= known->high;
-      if (!was_trained_on && looks_like_code(extreme)) suspects[extreme.value].push_back(j);
+    const Role role = known != nullptr ? known->role : frame.columns[j].role;
+    if (!is_numeric(role) || !is_filled(frame.columns[j].role) || origins[j].by_user) continue;
+    for (Extreme& extreme : extremes[j]) {
+      if (known != nullptr) {
+        if (extreme.value >= known->low && extreme.value <= known->high) continue;
+        // A file of one row has no other values, and no repeats, to tell a code by.
+        extreme.add(known->low);
+        extreme.add(known->high);
+        if (needs_no_second_column(extreme)) ++extreme.count;
+      }
+      if (!looks_like_code(extreme)) continue;
+      Suspect& suspect = suspects[extreme.value];
+      suspect.columns.push_back(j);
+      suspect.is_plain = suspect.is_plain || needs_no_second_column(extreme);
     }
   }
   return suspects;
@@ -76,16 +98,16 @@ std::map<double, std::vector<size_t>> find_suspects(const Frame& frame,
 }  // namespace
 
 void refuse_hole_codes(const Frame& frame, const std::vector<Origin>& origins) {
-  for (const auto& [value, columns] : find_suspects(frame, origins)) {
-    // -99 and -999 are plain enough in a single column.
-    if (columns.size() < 2 && !(value <= -99 && is_repeated_digit(value))) continue;
+  for (const auto& [value, suspect] : find_suspects(frame, origins)) {
+    const std::vector<size_t>& columns = suspect.columns;
+    if (columns.size() < 2 && !suspect.is_plain) continue;
     std::vector<std::string> names;
     for (size_t k = 0; k < std::min(columns.size(), kMostNamed); ++k) {
       names.push_back(label(frame.columns, columns[k]));
     }
     if (columns.size() > kMostNamed) names.emplace_back("…");
     fail(
-        "{0} looks like a code for a missing value: it repeats far outside the other values in "
+        "{0} looks like a code for a missing value: it lies far outside the other values in "
         "{1} ({2}). If it is one, use --na {0}. If it is a real value, use --number {3}, and the "
         "same for each such column",
         value, counted(columns.size(), "column"), fmt::join(names, ", "),

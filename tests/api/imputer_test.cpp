@@ -61,6 +61,7 @@ TEST_CASE("a saved model refuses data that it does not suit") {
                 {"'colour'", "--ignore colour"});
   check_refusal([&] { apply(imputer, "1,,3\n"); }, {"5 columns", "3"});
   check_refusal([&] { apply(imputer, "price,size,colour\ncheap,,red\n"); }, {"line 2", "cheap"});
+  check_refusal([&] { apply(imputer, "price,size,colour\n-999,,red\n"); }, {"--na -999"});
   check_refusal(
       [&] {
         imputer.fill(make_frame({{"pixels"}}, {1, 2}, ImageShape{1, 2}));

@@ -186,7 +186,8 @@ TEST_CASE("a code for missing values stops the run") {
     CHECK(holes_of(text, {.number{"a", "b"}}) == 0);
   }
   check_refused(table_of({"1", "2", "3", "-999"}, 3), {"--na -999"});
-  CHECK(holes_of(table_of({"0", "100", "2000", "99999"}, 3)) == 0);
+  check_refused(table_of({"18", "45", "90", "999"}, 3), {"--na 999"});
+  CHECK(holes_of(table_of({"0", "100", "20000", "99999"}, 3)) == 0);
   CHECK(holes_of("a,b\n" + lines(30, [](int i) { return fmt::format("{0},{0}", i % 3 - 1); })) ==
         0);
 }
