@@ -141,6 +141,21 @@ Look merge_looks(const Look& here, const Look& trained, bool has_values) {
   return look;
 }
 
+// A unit may go without saying, except that 0.45 could be 45% or 0.45%.
+bool is_same_unit(std::string_view here, std::string_view trained) {
+  const auto unit = [](std::string_view suffix) { return is_currency(suffix) ? "" : fold(suffix); };
+  return unit(here) == unit(trained) || (here.empty() && unit(trained) != "%");
+}
+
+void check_unit(const Survey& survey, const Look& here, const Column& trained) {
+  const auto amount = std::ranges::find_if(
+      survey.values, [](const Spelling& v) { return v.number && v.number->value != 0; });
+  if (amount == survey.values.end() || is_same_unit(here.suffix, trained.look.suffix)) return;
+  fail("{} is not in the unit that {} had in training, with values such as {}",
+       in_quotes(amount->text), trained.name.empty() ? "its column" : in_quotes(trained.name),
+       in_quotes(format_number(trained.high, trained.look)));
+}
+
 }  // namespace
 
 void find_looks(const Table& table, const ReadOptions& options, const std::vector<Origin>& origins,
@@ -168,6 +183,9 @@ void find_looks(const Table& table, const ReadOptions& options, const std::vecto
           "--decimal . or --decimal ,",
           table.line_of(evidence[j].example->first_row), in_quotes(evidence[j].example->text),
           label(columns, j));
+    }
+    if (known != nullptr && is_numeric(known->role) && is_numeric(columns[j].role)) {
+      check_unit(survey, look, *known);
     }
     columns[j].look =
         known != nullptr ? merge_looks(look, known->look, !survey.values.empty()) : look;

@@ -72,6 +72,13 @@ TEST_CASE("a saved model refuses data that it does not suit") {
   CHECK(apply(without, "price,size\n1,\n") == "price,size\n1,1\n");
 }
 
+TEST_CASE("a saved model refuses numbers in another unit") {
+  Imputer imputer = trained("share,mass\n10%,1 kg\n20%,2 kg\n30%,3 kg\n");
+  CHECK(apply(imputer, "share,mass\n,2\n") == "share,mass\n20%,2\n");
+  check_refusal([&] { apply(imputer, "share,mass\n,2 lb\n"); }, {"'2 lb'", "'mass'", "'3 kg'"});
+  check_refusal([&] { apply(imputer, "share,mass\n0.2,\n"); }, {"'0.2'", "'30%'"});
+}
+
 TEST_CASE("a saved model remembers markers, and NA as a category") {
   Imputer imputer =
       trained("n,m,country\n1,-9,NA\n,2,NA\n3,skip,ZA\n5,4,NA\n", {.na{"-9"}, .keep{"skip"}});
