@@ -79,7 +79,7 @@ OutputFile::OutputFile(const std::string& path)
   if (path == "-") {
     descriptor_ = dup(STDOUT_FILENO);
   } else if (direct_) {
-    descriptor_ = open(path.c_str(), O_WRONLY);
+    descriptor_ = open(path.c_str(), O_WRONLY | O_APPEND);
   } else {
     // A private file stays private when it is replaced.
     const mode_t mode = replaces ? old.st_mode & ACCESSPERMS : DEFFILEMODE;
@@ -118,7 +118,9 @@ void write_file(const std::string& path, std::string_view bytes) {
 
 bool is_stream(const std::string& path) {
   std::error_code absent;
-  return path == "-" || fs::is_other(path, absent);
+  // These may lead to a plain file, which is the shell's to replace or to add to.
+  const bool is_descriptor = path.starts_with("/dev/std") || path.starts_with("/dev/fd/");
+  return path == "-" || is_descriptor || fs::is_other(path, absent);
 }
 
 void check_writable(const std::string& path) {

@@ -152,5 +152,12 @@ TEST_CASE("a killed run resumes to the model of an unbroken one") {
   CHECK_FALSE(std::filesystem::exists(shell / "model.checkpoint"));
 }
 
+TEST_CASE("output to /dev/stdout is added to what the shell appends it to") {
+  const Shell shell;
+  shell.write("log", "earlier\n");
+  shell.succeeds("fillnet impute in.csv --method mean -o /dev/stdout >> log");
+  CHECK(shell.read("log").starts_with("earlier\nx,y"));
+}
+
 }  // namespace
 }  // namespace fillnet::test
