@@ -12,21 +12,24 @@ constexpr double kNotApplicableShare = 0.9;
 
 class ErrorSum {
  public:
-  explicit ErrorSum(const Column& column) : counts_misses_(has_levels(column.role)) {}
+  explicit ErrorSum(const Column& column)
+      : counts_misses_(has_levels(column.role)),
+        unit_(column.high > column.low ? column.high - column.low : 1) {}
 
   void add(double guess, double truth) {
-    const double error = guess - truth;
-    sum_ += counts_misses_ ? static_cast<double>(std::abs(error) >= 0.5) : error * error;
+    const double error = (guess - truth) / unit_;
+    sum_ += counts_misses_ ? static_cast<double>(std::abs(guess - truth) >= 0.5) : error * error;
     ++cells_;
   }
   int cells() const { return cells_; }
   double error() const {
     const double mean = sum_ / std::max(cells_, 1);
-    return counts_misses_ ? mean : std::sqrt(mean);
+    return counts_misses_ ? mean : unit_ * std::sqrt(mean);
   }
 
  private:
   bool counts_misses_;
+  double unit_;  // in which the squares of tiny numbers do not vanish
   double sum_ = 0;
   int cells_ = 0;
 };

@@ -114,6 +114,18 @@ TEST_CASE("errors are those of the fills as written, beside the mean's and the m
   CHECK(card.quantile_counts.back() == 1);
 }
 
+TEST_CASE("the errors of tiny numbers are not zero") {
+  CHECK(explained("p\n1e-300\n3e-300\n")[0].error.baseline * 1e300 == doctest::Approx(1));
+}
+
+TEST_CASE("an error from a few cells is not shown") {
+  const auto shown = [](int cells) {
+    return outcome_table({{"x", Role::number, 1, 0, {cells, 0.5, 2}}}, "filled")[1][3];
+  };
+  CHECK(shown(4) == "not measured");
+  CHECK(shown(5) == "± 0.50");
+}
+
 TEST_CASE("every hole that is left has a reason") {
   const auto outcomes = explained(kTraining + "$1.00,1,red,2.5,\n");
   CHECK(contains(outcomes[4].remark, "1 hole left: dates"));
