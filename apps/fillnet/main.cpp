@@ -170,9 +170,11 @@ void add_pool(CLI::App& parent, PoolArguments& arguments) {
       ->type_name("");
   app.add_option_function<double>(
          "--df", [&](double df) { arguments.df = df; }, "The degrees of freedom with complete data")
-      ->check(CLI::PositiveNumber.description(""))
       ->type_name("N");
-  app.callback([&] { run_pool(arguments); });
+  app.callback([&] {
+    if (!(arguments.df.value_or(1) > 0)) throw CLI::ValidationError("--df", "it must be above 0");
+    run_pool(arguments);
+  });
 }
 
 int run(int argc, char** argv) {

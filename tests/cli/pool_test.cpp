@@ -33,9 +33,11 @@ TEST_CASE("pool agrees with mice") {
   check_age(replace_all(replace_all(kEstimates, ",", ";"), ".", ",")
                 .replace(0, 40, ".imp;term;estimate;std.error;df.residual"),
             "", small);
-  check_age(replace_all(kEstimates, ",23", ",Inf"), "",
-            {3, -2.25, 1.338531534, -1.680946577, 11.41358025, 0.1199060351, -5.183115614,
-             0.6831156142, 0.72, 0.4186046512, 0.4992779244});
+  const std::vector<double> large{3,           -2.25,        1.338531534,  -1.680946577,
+                                  11.41358025, 0.1199060351, -5.183115614, 0.6831156142,
+                                  0.72,        0.4186046512, 0.4992779244};
+  check_age(replace_all(kEstimates, ",23", ",Inf"), "", large);
+  check_age(kEstimates, " --df Inf", large);
 }
 
 TEST_CASE("pool names what is wrong with a table") {
@@ -48,6 +50,7 @@ TEST_CASE("pool names what is wrong with a table") {
   check(kEstimates + "3,age,1,1,23\n", "line 8");
   check(kEstimates + "4,age,NA,1,23\n", "line 8");
   check(kEstimates + "1,bmi,1,1,23\n", "'bmi' has one draw");
+  shell.fails("fillnet pool estimates.csv --df 0", 2, "above 0");
 }
 
 }  // namespace
