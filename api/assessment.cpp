@@ -119,7 +119,23 @@ void count_extrapolations(const ModelCard& card, const Binding& binding, const F
   }
 }
 
+void count_unseen_pixels(const ModelCard& card, const Frame& frame, ColumnOutcome& outcome) {
+  for (int i = 0; i < frame.rows(); ++i)
+    outcome.extrapolated += unseen_holes(card, frame, i).size();
+  if (outcome.extrapolated == 0) return;
+  outcome.remark = fmt::format(
+      "{} where no training image has a value, so taken from the pixels nearby. The expected error "
+      "does not cover them",
+      counted(outcome.extrapolated, "fill"));
+}
+
 }  // namespace
+
+std::vector<int> unseen_holes(const ModelCard& card, const Frame& frame, int row) {
+  std::vector<int> cells = card.unseen_pixels;
+  std::erase_if(cells, [&](int cell) { return !frame.has_hole(row, cell); });
+  return cells;
+}
 
 void record_errors(const std::vector<HeldOutCell>& cells, const Data& trained_on,
                    const Binding& binding, ModelCard& card) {
@@ -166,6 +182,7 @@ std::vector<ColumnOutcome> explain_columns(const ModelCard& card, const Frame& f
     outcome.remark = counted(outcome.holes, "hole") + " left: " + reason_left(outcome.role);
   }
   count_extrapolations(card, binding, frame, outcomes);
+  if (card.image && is_filled(outcomes[0].role)) count_unseen_pixels(card, frame, outcomes[0]);
   return outcomes;
 }
 

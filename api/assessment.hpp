@@ -15,4 +15,7 @@ void record_errors(const std::vector<HeldOutCell>&, const Data& trained_on, cons
 
 std::vector<ColumnOutcome> explain_columns(const ModelCard&, const Frame&);
 
+// The holes of an image that are at places which no training image showed.
+std::vector<int> unseen_holes(const ModelCard&, const Frame&, int row);
+
 }  // namespace fillnet

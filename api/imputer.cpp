@@ -6,6 +6,7 @@
 #include "io/input.hpp"
 #include "io/output.hpp"
 #include "io/text.hpp"
+#include "missingness/unseen_pixels.hpp"
 
 namespace fillnet {
 namespace {
@@ -47,6 +48,7 @@ void Imputer::fit(const Frame& frame, const Settings& settings, const Monitor& m
     model = make_model(card.method, data.schema, device_);
     record_errors(model->fit(data, settings, monitor), data, binding, card);
     card.blind_spots = find_blind_spots(data);
+    card.unseen_pixels = find_unseen_pixels(data);
   }
   card_ = std::move(card);
   model_ = std::move(model);
@@ -66,6 +68,9 @@ Frame Imputer::fill_with(Frame frame, Rounding rounding, Predict predict) {
   binding.for_each_chunk(frame, [&](const std::vector<int>& rows, Data& chunk) {
     predict(chunk);
     for (int r = 0; r < chunk.rows(); ++r) {
+      if (card_.image && !card_.unseen_pixels.empty()) {
+        fill_from_neighbours(chunk[r], *card_.image, unseen_holes(card_, frame, rows[r]));
+      }
       for (int m = 0; m < chunk.columns(); ++m) {
         const auto [k, j] = binding.link(m);
         if (j < 0 || !frame.has_hole(rows[r], j)) continue;

@@ -67,6 +67,7 @@ void each_field(ModelCard& card, auto field) {
   field("errors", card.errors);
   field("blind_spots", card.blind_spots);
   field("quantile_counts", card.quantile_counts);
+  if (card.image) field("unseen_pixels", card.unseen_pixels);
 }
 
 // Members of a class may call one another in any order.
@@ -163,6 +164,10 @@ void check(const ModelCard& card) {
     if (card.columns.size() != 1 || !card.columns[0].levels.empty()) refuse_card();
     if (std::min({image->height, image->width, image->channels}) < 1) refuse_card();
     check_image_size(1, image->height, image->width, image->channels);
+    const int cells = image->height * image->width * image->channels;
+    for (const int cell : card.unseen_pixels) {
+      if (cell < 0 || cell >= cells) refuse_card();
+    }
   }
   const auto seen = std::ranges::count_if(card.columns, is_modelled, &Column::role);
   const auto is_inside = [&](const BlindSpot& spot) {

@@ -31,6 +31,8 @@ struct ModelCard {
 
   // How many held-out cells fell into each twentieth of their predicted distribution.
   std::array<int, 20> quantile_counts{};
+
+  std::vector<int> unseen_pixels;  // the cells of an image that were never observed
 };
 
 struct ModelFile {

@@ -145,6 +145,24 @@ TEST_CASE("fills where a column was never observed are counted") {
   CHECK(contains(outcomes[3].remark, "not applicable: 100% of the holes are where garage is 'no'"));
 }
 
+TEST_CASE("pixels that no training image shows are filled from their neighbours") {
+  // One image of 7 x 9 in two channels, with a gap of 5 x 5.
+  std::vector<double> whole;
+  std::vector<double> holed;
+  for (int cell = 0; cell < 7 * 9 * 2; ++cell) {
+    const int y = cell / 18;
+    const int x = cell / 2 % 9;
+    whole.push_back(x == 8 ? 255 : 10 + 50 * (cell % 2));
+    holed.push_back(y >= 1 && y <= 5 && x >= 1 && x <= 5 ? kHole : whole.back());
+  }
+  const Frame frame = make_frame({{"pixels"}}, holed, ImageShape{7, 9, 2});
+  Imputer fitted("mean");
+  fitted.fit(frame);
+  Imputer imputer = Imputer::from_bytes(fitted.to_bytes());
+  CHECK(imputer.fill(frame).data.values == whole);
+  CHECK(contains(imputer.explain(frame)[0].remark, "50 fills where no training image"));
+}
+
 TEST_CASE("random holes are no extrapolations") {
   std::mt19937 random(1);
   for (const unsigned percent_missing : {5, 50, 90}) {
