@@ -63,7 +63,7 @@ struct Suspect {
   bool is_plain = false;
 };
 
-std::map<double, Suspect> find_suspects(const Frame& frame, const std::vector<Origin>& origins) {
+std::vector<std::array<Extreme, 2>> find_extremes(const Frame& frame) {
   std::vector<std::array<Extreme, 2>> extremes;
   for (const Column& column : frame.columns) extremes.push_back({{{column.low}, {column.high}}});
   const int rows = frame.rows();
@@ -72,20 +72,26 @@ std::map<double, Suspect> find_suspects(const Frame& frame, const std::vector<Or
       for (Extreme& extreme : extremes[j]) extreme.add(frame.data[i][j]);
     }
   }
+  return extremes;
+}
 
+// A file of one row has no other values, and no repeats, to tell a code by.
+void add_training_data(const Column& known, Extreme& extreme) {
+  extreme.add(known.low);
+  extreme.add(known.high);
+  if (needs_no_second_column(extreme)) ++extreme.count;
+  if (extreme.value >= known.low && extreme.value <= known.high) extreme.count = 0;
+}
+
+std::map<double, Suspect> find_suspects(const Frame& frame, const std::vector<Origin>& origins) {
+  auto extremes = find_extremes(frame);
   std::map<double, Suspect> suspects;
   for (size_t j = 0; j < frame.columns.size(); ++j) {
     const Column* known = origins[j].known;
     const Role role = known != nullptr ? known->role : frame.columns[j].role;
     if (!is_numeric(role) || !is_filled(frame.columns[j].role) || origins[j].by_user) continue;
     for (Extreme& extreme : extremes[j]) {
-      if (known != nullptr) {
-        if (extreme.value >= known->low && extreme.value <= known->high) continue;
-        // A file of one row has no other values, and no repeats, to tell a code by.
-        extreme.add(known->low);
-        extreme.add(known->high);
-        if (needs_no_second_column(extreme)) ++extreme.count;
-      }
+      if (known != nullptr) add_training_data(*known, extreme);
       if (!looks_like_code(extreme)) continue;
       Suspect& suspect = suspects[extreme.value];
       suspect.columns.push_back(j);
