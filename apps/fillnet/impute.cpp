@@ -16,7 +16,8 @@ void check_paths(const ImputeArguments& arguments) {
   check_writable(arguments.report);
 }
 
-bool needs_a_model(const Frame& frame) {
+bool needs_a_model(const Frame& frame, int draws) {
+  if (frame.is_images() && frame.rows() == 1 && draws == 0) return false;  // neighbours fill it
   const std::vector<size_t> holes = count_holes(frame);
   for (size_t j = 0; j < holes.size(); ++j) {
     if (holes[j] > 0 && is_modelled(frame.columns[j].role)) return true;
@@ -47,7 +48,7 @@ void run_impute(ImputeArguments arguments) {
   std::vector<Progress> history;
   if (trains) {
     arguments.settings.draws = arguments.draws;
-    if (!needs_a_model(frame)) imputer = Imputer("mean");  // which takes no time
+    if (!needs_a_model(frame, arguments.draws)) imputer = Imputer("mean");  // which takes no time
     history = fit(imputer, frame, arguments);
   }
   const auto outcomes = naming_file(dataset.name, [&] { return imputer.explain(frame); });
