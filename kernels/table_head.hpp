@@ -13,6 +13,8 @@
 //
 //   dloss/da = 2 (m - y) w (c - m)        dloss/dc = 2 (m - y) w
 //
+// Its absolute error has the sign of m - y in place of 2 (m - y).
+//
 // Bound by the exponentials: twelve for each hidden number.
 #pragma once
 

@@ -116,7 +116,8 @@ void add_train(CLI::App& parent, TrainArguments& arguments) {
   app.footer("Example: fillnet train penguins.csv -o penguins.safetensors");
   app.add_option("DATA", arguments.data, kDataHelp)->required()->type_name("");
   app.add_option("-o,--output", arguments.output, "The model file")->required()->type_name("MODEL");
-  app.add_option("-m", arguments.settings.draws, "Train for N multiple imputations, not for best guesses")
+  app.add_option("-m", arguments.settings.draws,
+                 "Train for N multiple imputations, not for best guesses")
       ->check(between(1, 10'000))
       ->type_name("N");
   add_run_flags(app, arguments);

@@ -1,7 +1,5 @@
 #include "models/mixture/blend.hpp"
 
-#include "models/mixture/knob.hpp"
-
 namespace fillnet::mixture {
 namespace {
 
@@ -35,7 +33,7 @@ class Regression {
 // A column's own weight is drawn towards the one that all columns have in common, and that one
 // towards zero, each as far as it is uncertain.
 std::vector<float> weights_from(const std::vector<Regression>& cells) {
-  const double kColumnVariance = knob("TAU", 0.03);
+  constexpr double kColumnVariance = 0.03;
   constexpr double kCommonVariance = 0.1;
   double sum = 0;
   double total = 1 / kCommonVariance;
@@ -51,7 +49,6 @@ std::vector<float> weights_from(const std::vector<Regression>& cells) {
   for (const Regression& cell : cells) {
     const double own_share = 1 - 1 / (1 + cell.precision() * kColumnVariance);
     weights.push_back(
-        knob("BLEND", 1.f) *
         static_cast<float>(std::clamp(std::lerp(common, cell.weight(), own_share), 0., 1.)));
   }
   return weights;
@@ -93,7 +90,6 @@ Blend::Blend(const Layout& layout, const Data& data, std::span<const Attempt> at
     if (cell < layout.numbers()) regressions[cell].add(network, gaussian, truth);
   }
   to_gaussian_ = weights_from(regressions);
-  if (knob("FORCE", 0)) to_gaussian_.assign(layout.cells(), 1);
 
   regressions.assign(layout.cells(), {});
   for (const auto& [cell, level, truth, network, gaussian] : attempts) {

@@ -8,7 +8,6 @@
 #include <utility>
 
 #include "kernels/gaussian_fill.hpp"
-#include "models/mixture/knob.hpp"
 
 namespace fillnet::mixture {
 namespace {
@@ -17,7 +16,7 @@ using Eigen::MatrixXd;
 using Eigen::VectorXd;
 
 // The covariance is drawn towards independence, as if by this many rows.
-const double kPriorRows = knob("RIDGE", 0.5);
+constexpr double kPriorRows = 0.5;
 constexpr double kLeastVariance = 1e-5;  // what fp32 can still factorise
 
 // Inverts a small positive-definite matrix in place, by Gauss-Jordan elimination. At these sizes a
@@ -136,7 +135,7 @@ void fit_gaussian(const NumberColumns& columns, float* means, float* covariances
 
   VectorXd mean = VectorXd::Zero(size);
   MatrixXd covariance = MatrixXd::Identity(size, size);
-  const int kMostRounds = knob("EM", 20);
+  constexpr int kMostRounds = 20;
   for (int round = 0; round < kMostRounds; ++round) {
     const VectorXd before = covariance.llt().matrixLLT().diagonal();  // conditional spreads
     improve(samples, mean, covariance);

@@ -5,7 +5,6 @@
 
 #include "engine/trainer.hpp"
 #include "kernels/table_head.hpp"
-#include "models/mixture/knob.hpp"
 #include "models/rows.hpp"
 
 namespace fillnet::mixture {
@@ -47,8 +46,7 @@ Layout::Layout(const Data& data, Random random)
       std::ranges::stable_partition(columns, [&](int j) { return schema.levels[j] == 0; });
   const std::vector<int> number_columns(columns.begin(), categories.begin());
   const NumberColumns values = numbers_in(data, sample, number_columns);
-  const int ramps =
-      std::clamp(knob("BINT", 600) / std::max<int>(values.size(), 1), 2, knob("BINS", 64));
+  const int ramps = std::clamp(600 / std::max<int>(values.size(), 1), 2, 64);
   for (const int i : group_columns(values)) {
     columns[numbers()] = number_columns[i];
     describe_number(numbers(), values[i], ramps);
@@ -59,8 +57,9 @@ NumberColumns Layout::numbers_in(const Data& data, std::span<const int> rows,
                                  std::span<const int> wanted) const {
   NumberColumns values(wanted.size());
   for (const int row : rows) {
-    for (size_t i = 0; i < wanted.size(); ++i)
+    for (size_t i = 0; i < wanted.size(); ++i) {
       values[i].push_back(scaling.to_network(wanted[i], data[row][wanted[i]]));
+    }
   }
   return values;
 }
@@ -79,7 +78,7 @@ void Layout::describe_number(int cell, std::vector<float> values, int ramps) {
   distinct.erase(std::unique(distinct.begin(), distinct.end()), distinct.end());
 
   // Values that recur may each mean something of their own. Between others, few ramps will do.
-  if (2 * distinct.size() > values.size()) ramps = std::max(ramps / knob("FEW", 3), 2);
+  if (2 * distinct.size() > values.size()) ramps = std::max(ramps / 3, 2);
 
   // A spike or a whole number can take up several quantiles; it gets one ramp.
   float start = values.empty() ? 0 : values.front();
@@ -90,11 +89,10 @@ void Layout::describe_number(int cell, std::vector<float> values, int ramps) {
     start = end;
   }
 
-  // Left free, the Gaussians would spend their effort sharpening onto the steps of a rounded
-  // column.
+  // Left free, the Gaussians would spend their effort on the steps of a rounded column.
   float step = 1;
   for (size_t i = 1; i < distinct.size(); ++i) step = std::min(step, distinct[i] - distinct[i - 1]);
-  least_spreads.push_back(std::max(knob("MINS", 0.03f), knob("STEP", 0.3f) * step));
+  least_spreads.push_back(std::max(0.03f, 0.3f * step));
 }
 
 Layout::Layout(const Schema& saved_schema, const Tensors& tensors)

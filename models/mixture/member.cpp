@@ -2,7 +2,6 @@
 
 #include "engine/host_random.hpp"
 #include "kernels/pixel_head.hpp"
-#include "models/mixture/knob.hpp"
 
 namespace fillnet::mixture {
 namespace {
@@ -20,7 +19,7 @@ ResidualMlp::Design design_of_one(const Layout& layout, const Tensors& tensors) 
 // Gives a row's holes their turns, in a random order, and returns how many rounds that takes. A few
 // holes are drawn one at a time. Of many, the first go in small rounds, since they settle the most.
 int deal_turns(std::span<const float> cells, std::mt19937_64& generator, int* turns) {
-  const int kMostRounds = knob("ROUNDS", 16);
+  constexpr int kMostRounds = 16;
   std::vector<int> holes;
   for (size_t cell = 0; cell < cells.size(); ++cell) {
     turns[cell] = -1;

@@ -2,29 +2,33 @@
 
 #include "engine/host_random.hpp"
 #include "models/mixture/held_out.hpp"
-#include "models/mixture/knob.hpp"
 #include "models/mixture/learned_masks.hpp"
 #include "models/rows.hpp"
 
 namespace fillnet::mixture {
 namespace {
 
-// Each member holds out other rows, so the ensemble as a whole trains on all of them. For proper
-// multiple imputation, each then trains on a bootstrap resample: members then differ as much as
-// models of different samples would.
-void deal_rows(int rows, const Plan& plan, Random random, Stage& stage) {
+struct MemberRows {
+  RowLists training, held_out;
+};
+
+// Each member holds out other rows, so the ensemble as a whole trains on all of them. Members that
+// train on bootstrap resamples differ as much as models of different samples would.
+MemberRows deal_rows(int rows, const Plan& plan, Random random) {
   auto generator = host_generator(random);
   std::vector<int> order = first_rows(rows);
   std::shuffle(order.begin(), order.end(), generator);
+  MemberRows dealt;
   for (int member = 0; member < plan.network.members; ++member) {
     const auto split = order.begin() + plan.held_out_rows;
-    stage.validation_rows.emplace_back(order.begin(), split);
-    std::vector<int>& training = stage.training_rows.emplace_back(split, order.end());
+    dealt.held_out.emplace_back(order.begin(), split);
+    std::vector<int>& training = dealt.training.emplace_back(split, order.end());
     if (plan.bootstrap) {
       for (int& row : training) row = split[static_cast<int>(generator() % training.size())];
     }
     std::rotate(order.begin(), split, order.end());
   }
+  return dealt;
 }
 
 // Calls work(rows, cells) for each batch of the rows that have holes. Spare rows are zeros.
@@ -60,7 +64,7 @@ std::vector<HeldOutCell> Mixture::fit(const Data& data, const Settings& settings
   members_.clear();
   const Layout& layout = layout_.emplace(data, random.fork("layout"));
   const Plan plan = make_plan(data, layout, settings);
-  stream_.emplace(device_, plan.flops());
+  stream_.emplace(device_, plan.step_flops() * plan.steps);
 
   const RowLists held_out_rows = train(data, plan, settings, monitor);
   make_members();
@@ -85,29 +89,29 @@ RowLists Mixture::train(const Data& data, const Plan& plan, const Settings& sett
   hiding.donors = donors;
   hiding.keep_chances = keep_chances;
 
-  Stage stage{
-      .name = "ensemble",
-      .validations = std::clamp(plan.steps / knob("VALS", 70), 1, 20),
-      .patience = knob("PAT", 4),
-      .tolerance = knob("TOL", 0.4) /
-                   std::sqrt(1. + plan.held_out_rows * plan.network.members * data.columns()),
-      .averaged_share = knob("AVG", 0.18),
-      .batch = plan.network.rows,
-      .steps = plan.steps,
-      .share = 1 - mask_share};
-  deal_rows(data.rows(), plan, random.fork("rows"), stage);
-  const Priors priors(data, *layout_, stage.training_rows, thread_count(device_));
+  const MemberRows rows = deal_rows(data.rows(), plan, random.fork("rows"));
+  const Priors priors(data, *layout_, rows.training, thread_count(device_));
   Network network(*stream_, *layout_, priors, plan.network, random);
-  stage.learners = {{&network.parameters(), plan.adam}};
-  stage.step = [&](const Step& step) {
-    network.step(step, cells, hiding, step.training() ? plan.training_loss : plan.validation_loss);
+  const auto one_step = [&](const Step& step) {
+    network.step(step, cells, hiding, step.training() ? kTrainingLoss : kValidationLoss);
   };
-  trainer.train(stage);
+  const double held_out_cells = 1. * plan.held_out_rows * plan.network.members * data.columns();
+  trainer.train({.name = "ensemble",
+                 .learners = {{&network.parameters(), plan.adam}},
+                 .step = one_step,
+                 .training_rows = rows.training,
+                 .validation_rows = plan.bootstrap ? RowLists{} : rows.held_out,
+                 .validations = std::clamp(plan.steps / 70, 1, 20),
+                 .tolerance = 0.4 / std::sqrt(1 + held_out_cells),
+                 .averaged_share = 0.18,
+                 .batch = plan.network.rows,
+                 .steps = plan.steps,
+                 .share = 1 - mask_share});
 
   weights_.clear();
   priors.save(weights_);
   network.parameters().save(weights_);
-  return std::move(stage.validation_rows);
+  return rows.held_out;
 }
 
 void Mixture::make_members() {

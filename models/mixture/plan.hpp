@@ -13,16 +13,24 @@ struct Plan {
   ResidualMlp::Design network;
   int steps = 0;
   AdamSettings adam;
-  Hiding hiding;  // without its matrices
-  LossWeights training_loss, validation_loss;
-  int held_out_rows = 0;   // by each member
-  bool bootstrap = false;  // whether each member trains on a resample of the rows
+  Hiding hiding;          // without its matrices
+  int held_out_rows = 0;  // by each member
 
-  double flops() const {
-    return 6 * ResidualMlp::weight_count(network) * network.members * network.rows * steps;
+  // For multiple imputation each member trains on a resample of the rows, and for all its steps: a
+  // network that stops early is too smooth, and its draws weaken the relations between columns.
+  bool bootstrap = false;
+
+  double step_flops() const {
+    return 6 * ResidualMlp::weight_count(network) * network.members * network.rows;
   }
 };
 
 Plan make_plan(const Data&, const Layout&, const Settings&);
+
+// A best guess needs only the mean, which goes on improving after the spreads have begun to
+// overfit. So training leans a little towards the mean, and validation looks at nothing else.
+inline constexpr LossWeights kTrainingLoss{.squared_error = 0.3f, .most_gradient = 100};
+inline constexpr LossWeights kValidationLoss{
+    .likelihood = 0, .squared_error = 0.7f, .absolute_error = 1, .category = 0.5f};
 
 }  // namespace fillnet::mixture

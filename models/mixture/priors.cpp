@@ -1,7 +1,6 @@
 #include "models/mixture/priors.hpp"
 
 #include "kernels/cpu/loops.hpp"
-#include "models/mixture/knob.hpp"
 #include "models/rows.hpp"
 
 namespace fillnet::mixture {
@@ -29,10 +28,9 @@ Priors::Priors(const Data& data, const Layout& layout, const RowLists& rows, int
     }
   });
 
-  // A covariance is learned from the rows that have both of its cells.
+  // A column is learned only from the rows that have it.
   const double observed = 1 - hole_share(data, sample(0));
-  row_weight = static_cast<float>(
-      1 / (std::pow(observed, knob("LOO", 1.)) * static_cast<double>(rows[0].size()) + 1));
+  row_weight = static_cast<float>(1 / (observed * static_cast<double>(rows[0].size()) + 1));
 }
 
 Priors::Priors(const Layout& layout, const Tensors& tensors, int member)
