@@ -36,7 +36,8 @@ Scaling::Scaling(const Data& data)
     : centres_(data.columns(), 0),
       scales_(data.columns(), 1),
       lows_(data.columns(), -kLargest),
-      highs_(data.columns(), kLargest) {
+      highs_(data.columns(), kLargest),
+      tail_units_(data.columns(), 0) {
   data.schema.image ? scale_pixels(data) : scale_numbers(data);
 }
 
@@ -51,11 +52,19 @@ void Scaling::scale_numbers(const Data& data) {
   for (int j = 0; j < data.columns(); ++j) {
     if (data.schema.levels[j] == 0) std::tie(lows_[j], highs_[j]) = fences(data, j);
   }
+  std::vector<int> beyond(data.columns());
+  for (int i = 0, rows = data.rows(); i < rows; ++i) {
+    const auto row = data[i];
+    for (size_t j = 0; j < row.size(); ++j)
+      beyond[j] += row[j] < lows_[j] || row[j] > highs_[j] ? 1 : 0;
+  }
+
   const std::vector<ColumnSummary> columns = summarise_columns(data, lows_, highs_);
   for (int j = 0; j < data.columns(); ++j) {
     if (data.schema.levels[j] > 0) continue;
     centres_[j] = columns[j].typical;
     if (columns[j].spread > 0) scales_[j] = columns[j].spread;
+    if (beyond[j] > 2) tail_units_[j] = (highs_[j] - lows_[j]) / 10;
   }
 }
 
@@ -63,10 +72,20 @@ Scaling::Scaling(const Schema& schema, const Tensors& tensors)
     : centres_(doubles(tensors, "scaling.centres", {schema.columns()})),
       scales_(doubles(tensors, "scaling.scales", {schema.columns()})),
       lows_(doubles(tensors, "scaling.lows", {schema.columns()})),
-      highs_(doubles(tensors, "scaling.highs", {schema.columns()})) {}
+      highs_(doubles(tensors, "scaling.highs", {schema.columns()})),
+      tail_units_(doubles(tensors, "scaling.tail_units", {schema.columns()})) {}
 
 double Scaling::from_network(int column, float value) const {
-  const double result = centres_[column] + scales_[column] * value;
+  double result = centres_[column] + scales_[column] * value;
+  if (const double unit = tail_units_[column]; unit > 0) {
+    const double fenced = std::min(std::max(result, lows_[column]), highs_[column]);
+    const double beyond = result - fenced;
+    constexpr double kMostPower = 300;  // far from overflow
+    if (beyond != 0)
+      result =
+          fenced +
+          std::copysign(unit * std::expm1(std::min(std::abs(beyond) / unit, kMostPower)), beyond);
+  }
   if (!std::isfinite(result)) throw std::runtime_error("the model gave a value that is not finite");
   return result;
 }
@@ -76,6 +95,7 @@ void Scaling::save(Tensors& tensors) const {
   tensors["scaling.scales"] = vector_tensor(scales_);
   tensors["scaling.lows"] = vector_tensor(lows_);
   tensors["scaling.highs"] = vector_tensor(highs_);
+  tensors["scaling.tail_units"] = vector_tensor(tail_units_);
 }
 
 }  // namespace fillnet

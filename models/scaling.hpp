@@ -3,7 +3,8 @@
 // Categories stay as they are.
 //
 // A wild outlier would squeeze all the other values of its column together. So a table's numbers
-// are first held within fences that stand far beyond the bulk of the column.
+// have fences, far beyond the bulk of the column. One or two values past them count as the fence.
+// More may be a real group, and go on a logarithmic scale there, which `from_network` undoes.
 #pragma once
 
 #include <algorithm>
@@ -21,7 +22,11 @@ class Scaling {
 
   // A hole stays NaN. A later file may hold anything, so the result is also kept far from overflow.
   float to_network(int column, double value) const {
-    const double fenced = std::min(std::max(value, lows_[column]), highs_[column]);
+    double fenced = std::min(std::max(value, lows_[column]), highs_[column]);
+    if (const double beyond = value - fenced, unit = tail_units_[column];
+        std::abs(beyond) > 0 && unit > 0) {
+      fenced += std::copysign(unit * std::log1p(std::abs(beyond) / unit), beyond);
+    }
     return static_cast<float>(std::clamp((fenced - centres_[column]) / scales_[column], -1e4, 1e4));
   }
 
@@ -35,6 +40,7 @@ class Scaling {
   void scale_numbers(const Data&);
 
   std::vector<double> centres_, scales_, lows_, highs_;
+  std::vector<double> tail_units_;  // of the logarithmic scale; 0 for none
 };
 
 }  // namespace fillnet

@@ -54,7 +54,12 @@ void add_training_flags(CLI::App& app, TrainArguments& arguments) {
       ->check(between(1, 100'000))
       ->type_name("N,N");
   app.add_option("--lr", settings.learning_rate, "The learning rate")
-      ->check(CLI::PositiveNumber.description(""))
+      ->check([](const std::string& text) -> std::string {
+        float rate = 0;
+        return CLI::detail::lexical_cast(text, rate) && rate > 0 && std::isfinite(rate)
+                   ? ""
+                   : "a rate is above 0, such as 1e-3";
+      })
       ->type_name("X");
 }
 

@@ -98,7 +98,9 @@ void improve(const MatrixXd& samples, VectorXd& mean, MatrixXd& covariance) {
 }  // namespace
 
 int group_size_for(int columns) {
-  return std::max(divide_up(columns, std::max(divide_up(columns, kMaxGroupSize), 1)), 1);
+  // A cell's cost grows with the square of the size. Among many columns, fewer partners will do.
+  const int most = columns > 4 * kMaxGroupSize ? kMaxGroupSize / 2 : kMaxGroupSize;
+  return columns == 0 ? 1 : divide_up(columns, divide_up(columns, most));
 }
 
 // Each group starts from the first column that is left, and takes those most correlated with it.

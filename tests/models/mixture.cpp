@@ -98,6 +98,26 @@ TEST_CASE("mixture: a wild outlier does not spoil the other rows") {
   CHECK(run.error(4) < 0.12);
 }
 
+TEST_CASE("mixture: a rare group far from the rest is no outlier") {
+  const Data truth = table_of(1400, {{2, 0}}, [](Dice& dice) {
+    const bool whale = dice.uniform() < 0.015;
+    return Row{whale ? 1. : 0., whale ? 4000 + 1000 * dice.uniform() : 20 * dice.uniform()};
+  });
+  const Data holes = with_holes(truth, [](int row, int col) { return col == 1 && row % 4 == 0; });
+  CHECK(Imputation(truth, holes).relative_error() < 0.25);
+}
+
+TEST_CASE("mixture: a few wild outliers do not spoil the other rows") {
+  Data truth = related_table(800);
+  const double clean = Imputation(truth, with_scattered_holes(truth)).error(0);
+  Data holes = with_scattered_holes(truth);
+  for (int row = 0, planted = 0; planted < 5; ++row) {
+    if (is_hole(holes[row][0])) continue;
+    holes[row][0] = truth[row][0] = 1e6 * ++planted;
+  }
+  CHECK(Imputation(truth, holes).error(0) < 3 * clean);
+}
+
 TEST_CASE("mixture: fills pure noise hardly worse than the mean does") {
   for (const int rows : {60, 500}) {
     CAPTURE(rows);
