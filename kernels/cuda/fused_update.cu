@@ -169,14 +169,17 @@ __global__ void __launch_bounds__(kThreads, kBlocksAtOnce) fused_update(FusedUpd
 
 void run_on_gpu(const FusedUpdate& k, Gpu& gpu) {
   const Shape shape = k.weights.weights;
-  static const int most = getenv("FUSE") ? atoi(getenv("FUSE")) : 1 << 30;
-  if (k.inputs.is_bf16 && (k.inputs.rows <= most || shape.size() < (1 << 20))) {
+
+  // On a large layer with a large batch the product outweighs the traffic, and cuBLASLt's is
+  // faster.
+  const bool product_dominates = k.inputs.rows > 128 && shape.size() >= (1 << 20);
+  if (k.inputs.is_bf16 && !product_dominates) {
     const dim3 grid(divide_up(shape.cols, cuda::kTile), divide_up(shape.rows, cuda::kTile),
                     shape.members);
     return cuda::launch(cuda::fused_update, grid, cuda::kThreads, gpu.side_stream(), k);
   }
 
-  // The fused kernel multiplies bf16 alone. Other precisions go by way of memory.
+  // Those, and precisions other than bf16, go by way of memory.
   const Matrix<float> weight_gradients{shape, k.weights.gradients};
   run_on_gpu(
       Matmul{.a = k.inputs, .transpose_a = true, .b = k.gradients, .output = weight_gradients},
