@@ -15,7 +15,8 @@ int group_size_for(int columns);
 // An order of the columns in which each group holds columns that are correlated.
 std::vector<int> group_columns(const NumberColumns&);
 
-// Writes each column's mean, and its covariances with `stride` entries between columns.
-void fit_gaussian(const NumberColumns& group, float* means, float* covariances, int stride);
+// Fits one group. Writes each column's mean, and its covariances with `stride` entries between
+// columns.
+void fit_gaussian(const NumberColumns& columns, float* means, float* covariances, int stride);
 
 }  // namespace fillnet::mixture

@@ -42,9 +42,9 @@ Layout::Layout(const Data& data, Random random)
     return;
   }
 
-  const auto categories =
-      std::ranges::stable_partition(columns, [&](int j) { return schema.levels[j] == 0; });
-  const std::vector<int> number_columns(columns.begin(), categories.begin());
+  const auto is_number = [&](int column) { return schema.levels[column] == 0; };
+  const auto first_category = std::stable_partition(columns.begin(), columns.end(), is_number);
+  const std::vector<int> number_columns(columns.begin(), first_category);
   const NumberColumns values = numbers_in(data, sample, number_columns);
   const int ramps = std::clamp(600 / std::max<int>(values.size(), 1), 2, 64);
   for (const int i : group_columns(values)) {

@@ -25,9 +25,9 @@ struct Layout {
   std::vector<int> first_outputs() const;  // for TableHead
   int outputs() const { return schema.image ? 2 * cells() : first_outputs().back(); }
 
-  // The scaled values of these columns in these rows.
+  // The scaled values of the wanted columns in these rows.
   NumberColumns numbers_in(const Data&, std::span<const int> rows,
-                           std::span<const int> columns) const;
+                           std::span<const int> wanted) const;
 
   // How many rows are enough for quantiles and covariances.
   int sample_size() const { return std::clamp(400'000 / cells(), 1500, 6000); }
