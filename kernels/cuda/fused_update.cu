@@ -14,7 +14,8 @@ namespace cuda {
 
 constexpr int kTile = 64;
 constexpr int kFragment = 16;
-constexpr int kThreads = 16 * kWarp;    // a warp for each fragment of the tile
+constexpr int kFragmentsAcross = kTile / kFragment;
+constexpr int kThreads = kFragmentsAcross * kFragmentsAcross * kWarp;  // a warp for each fragment
 constexpr int kSlabStride = kTile + 8;  // the padding spreads a column over all the banks
 constexpr int kTileStride = kTile + 4;
 
@@ -61,8 +62,8 @@ struct WarpTile {
 
   Fragment<nvcuda::wmma::accumulator, float> sums;
 
-  __device__ static unsigned row() { return threadIdx.x / kWarp / 4 * kFragment; }
-  __device__ static unsigned col() { return threadIdx.x / kWarp % 4 * kFragment; }
+  __device__ static unsigned row() { return threadIdx.x / kWarp / kFragmentsAcross * kFragment; }
+  __device__ static unsigned col() { return threadIdx.x / kWarp % kFragmentsAcross * kFragment; }
 
   __device__ WarpTile() { nvcuda::wmma::fill_fragment(sums, 0.f); }
 
