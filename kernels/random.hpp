@@ -7,6 +7,7 @@
 // from Random123.
 #pragma once
 
+#include <cstddef>
 #include <cstdint>
 #include <string_view>
 
@@ -17,11 +18,12 @@ namespace fillnet {
 struct Random {
   uint64_t seed = 0;
   uint32_t purpose = 0;
+  uint32_t part = 0;                // which of a batch's equal parts this rank has
   const uint32_t* steps = nullptr;  // on the device, one per member; null stands for step 0
 
   // An independent source, named by a number or a word. (The hash is FNV-1a.)
   constexpr Random fork(uint32_t number) const {
-    return {seed, (purpose ^ number ^ 0x811c9dc5) * 0x01000193, steps};
+    return {seed, (purpose ^ number ^ 0x811c9dc5) * 0x01000193, part, steps};
   }
   constexpr Random fork(std::string_view name) const {
     Random forked = *this;
@@ -30,6 +32,9 @@ struct Random {
   }
 
   constexpr uint32_t step(int member) const { return steps == nullptr ? 0 : steps[member]; }
+
+  // Where this part's draws start, if each part takes so many. Ranks then draw as one process does.
+  constexpr size_t start(size_t per_part) const { return part * per_part; }
 };
 
 // Uniform on (0, 1), ends excluded. The arithmetic is exact, so every device gets the same value.

@@ -21,7 +21,8 @@ void run_on_cpu(const Activate& k, Share share) {
       }
       uint32_t words[cpu::Span::kMaxSize / 4] = {};
       if (activation.dropout > 0) {
-        cpu::random_words(k.random, span.member, span.in_member / 4, span.size / 4, words);
+        const size_t first = k.random.start(matrix.member_size()) + span.in_member;
+        cpu::random_words(k.random, span.member, first / 4, span.size / 4, words);
       }
       const auto* const bytes = reinterpret_cast<const uint8_t*>(words);
 #pragma omp simd

@@ -7,7 +7,8 @@ namespace fillnet {
 void run_on_cpu(const FillRandom& k, Share share) {
   cpu::with_type(k.output, [&](auto output) {
     cpu::for_each_span(share, output, [&](cpu::Span span) {
-      cpu::fill_with_draws(k.distribution, k.random, span.member, span.in_member, span.size,
+      const size_t first = k.random.start(output.member_size()) + span.in_member;
+      cpu::fill_with_draws(k.distribution, k.random, span.member, first, span.size,
                            output.data + span.in_matrix);
     });
   });

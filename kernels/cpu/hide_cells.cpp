@@ -12,8 +12,9 @@ void run_on_cpu(const HideCells& k, Share share) {
     const size_t first_slot = first - member * k.shown.rows;
     uint32_t choices[kRows][4];
     uint32_t* words = cpu::scratch<uint32_t>(size_t{kRows} * stride);
-    cpu::random_words(k.choices, member, 4 * first_slot, 4 * (last - first), choices[0]);
-    cpu::random_words(k.random, member, first_slot * stride, (last - first) * stride, words);
+    const size_t in_batch = k.random.start(k.shown.rows) + first_slot;
+    cpu::random_words(k.choices, member, 4 * in_batch, 4 * (last - first), choices[0]);
+    cpu::random_words(k.random, member, in_batch * stride, (last - first) * stride, words);
 
     for (int i = 0; i < last - first; ++i, words += stride) {
       if (const int channels = k.hiding.channels; channels > 1) {

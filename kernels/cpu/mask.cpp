@@ -7,7 +7,8 @@ namespace fillnet {
 void run_on_cpu(const SampleMask& k, Share share) {
   cpu::for_each_span(share, k.mask, [&](cpu::Span span) {
     uint32_t words[cpu::Span::kMaxSize];
-    cpu::random_words(k.random, span.member, span.in_member, span.size, words);
+    const size_t first = k.random.start(k.mask.member_size()) + span.in_member;
+    cpu::random_words(k.random, span.member, first, span.size, words);
     float* const mask = k.mask.data + span.in_matrix;
     const float least = k.least_hole_chance;
     if (!k.keep_chances) {
@@ -38,8 +39,9 @@ void restore_observed(const float* values, const float* mask, int cols, CellOf c
 void run_on_cpu(const Corrupt& k, Share share) {
   cpu::with_type(k.corrupted, [&](auto corrupted) {
     cpu::for_each_block(share, corrupted, 8, [&](int member, int first, int last) {
+      const size_t start = k.random.start(corrupted.member_size());
       cpu::fill_with_draws(k.placeholder, k.random, member,
-                           corrupted[first] - corrupted.member(member),
+                           start + (corrupted[first] - corrupted.member(member)),
                            (last - first) * corrupted.stride(), corrupted[first]);
       for (int row = first; row < last; ++row) {
         const auto restore = [&](auto cell_of) {

@@ -35,8 +35,8 @@ __global__ void activate(Activate k) {
     if (inside(round)) z[round] = load(values + 4 * round * kWarp);
   }
   const bool drops = k.activation.dropout > 0;
-  const auto words =
-      drops ? random_words(k.random, member, first_quad + 4 * lane) : Four<uint32_t>{};
+  const size_t first_word = k.random.start(quads) + first_quad + size_t{4} * lane;
+  const auto words = drops ? random_words(k.random, member, first_word) : Four<uint32_t>{};
   FILLNET_UNROLL
   for (int round = 0; round < kRounds; ++round) {
     const uint32_t bytes = drops ? word_for_round(words, round, lane) : 0;

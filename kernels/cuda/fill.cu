@@ -8,7 +8,8 @@ namespace cuda {
 __global__ void fill_random(FillRandom k) {
   const Place at = my_quad(k.output);
   if (!at.inside) return;
-  store(k.output, at.in_matrix, draw_quad(k.distribution, k.random, at.member, at.in_member));
+  const size_t first = k.random.start(k.output.member_size()) + at.in_member;
+  store(k.output, at.in_matrix, draw_quad(k.distribution, k.random, at.member, first));
 }
 
 __global__ void convert(Convert k) {

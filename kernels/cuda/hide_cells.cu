@@ -10,17 +10,19 @@ __global__ void hide_cells(HideCells k) {
   if (!at.inside) return;
   const auto [slot, col] = at.row_and_col(k.shown);
   const int source = k.rows.row(at.member, slot);
-  const Four<uint32_t> choices = random_words(k.choices, at.member, size_t{4} * slot);
+  const size_t in_batch = k.random.start(k.shown.rows) + slot;
+  const Four<uint32_t> choices = random_words(k.choices, at.member, 4 * in_batch);
   const RowHiding hiding(k, source, choices.values);
 
-  Four<uint32_t> words = random_words(k.random, at.member, at.in_member);
+  const size_t first = in_batch * k.shown.stride() + col;
+  Four<uint32_t> words = random_words(k.random, at.member, first);
   const Quad values = load(k.data[source] + col);
   Quad shown;
   Quad targets;
 #pragma unroll
   for (int i = 0; i < 4; ++i) {
     if (const int channel = (col + i) % k.hiding.channels; channel > 0) {
-      words[i] = random_word(k.random, at.member, at.in_member + i - channel);
+      words[i] = random_word(k.random, at.member, first + i - channel);
     }
     hide_cell(values[i], hiding.keep_chance(col + i), words[i], shown[i], targets[i]);
   }

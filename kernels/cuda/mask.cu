@@ -9,7 +9,8 @@ __global__ void sample_masks(SampleMask k) {
   const Place at = my_quad(k.mask);
   if (!at.inside) return;
   const Quad chances = k.keep_chances ? load(k.keep_chances.data + at.in_matrix) : Quad{1, 1, 1, 1};
-  const Four<uint32_t> words = random_words(k.random, at.member, at.in_member);
+  const size_t first = k.random.start(k.mask.member_size()) + at.in_member;
+  const Four<uint32_t> words = random_words(k.random, at.member, first);
   Quad mask;
   for (int i = 0; i < 4; ++i) mask[i] = sample_mask(chances[i], k.least_hole_chance, words[i]);
   store(k.mask.data + at.in_matrix, mask);
@@ -31,7 +32,8 @@ __global__ void corrupt(Corrupt k) {
     mask = load(k.mask.data + at.in_matrix);
   }
 
-  Quad result = draw_quad(k.placeholder, k.random, at.member, at.in_member);
+  const size_t first = k.random.start(k.values.member_size()) + at.in_member;
+  Quad result = draw_quad(k.placeholder, k.random, at.member, first);
   for (int i = 0; i < 4; ++i) result[i] = mask[i] != 0 ? values[i] : result[i];
   store(k.corrupted, at.in_matrix, result);
 }

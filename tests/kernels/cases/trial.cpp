@@ -85,7 +85,7 @@ const Array& Trial::steps() {
   return *steps_;
 }
 
-Random Trial::random() { return {kSeed, kPurpose, steps()}; }
+Random Trial::random() { return {.seed = kSeed, .purpose = kPurpose, .steps = steps()}; }
 
 uint32_t Trial::word(int member, size_t index) const {
   const reference::Words counter{static_cast<uint32_t>(index / 4), static_cast<uint32_t>(member),
