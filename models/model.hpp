@@ -19,6 +19,9 @@ enum class Effort { fast, normal, best };
 // missingness predictor says, or only at random.
 enum class Masks { copy, learned, random };
 
+// The networks of a method that has both kinds: fully connected, or convolutional.
+enum class Architecture { automatic, mlp, conv };
+
 // How a run trains. What is zero or empty follows from the method and the data's shape.
 struct Settings {
   Effort effort = Effort::normal;
@@ -28,6 +31,7 @@ struct Settings {
   std::vector<int> hidden;
   float learning_rate = 0;
   Masks masks = Masks::copy;
+  Architecture network = Architecture::automatic;
   uint64_t seed = 1;
   int draws = 0;  // how many multiple imputations the model is for; 0 for best guesses
 };

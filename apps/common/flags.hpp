@@ -54,6 +54,11 @@ inline void add_masks_flag(CLI::App& app, Masks& masks) {
              "How mixture hides cells in training (default: copy)");
 }
 
+inline void add_network_flag(CLI::App& app, Architecture& network) {
+  add_choice(app, "--network", network, {{"mlp", Architecture::mlp}, {"conv", Architecture::conv}},
+             "For images: fully-connected or convolutional networks");
+}
+
 inline void add_mechanism_flag(CLI::App& app, Mechanism& mechanism) {
   add_choice(app, "--mechanism", mechanism, kMechanisms, "How cells go missing")->required();
 }

@@ -42,6 +42,7 @@ void add_training_flags(CLI::App& app, TrainArguments& arguments) {
              {{"fast", Effort::fast}, {"normal", Effort::normal}, {"best", Effort::best}},
              "Trades time for accuracy (default: normal)");
   add_masks_flag(app, settings.masks);
+  add_network_flag(app, settings.network);
   const auto add_count = [&](const char* flag, int& count, const char* help) {
     return app.add_option(flag, count, help)->check(between(1, kMostSteps))->type_name("N");
   };

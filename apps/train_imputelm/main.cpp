@@ -21,6 +21,7 @@ void add_experiment_flags(CLI::App& app, Experiment& experiment) {
   add_share(app, "--incomplete", experiment.incomplete, "The share of images with holes (0.4)");
   add_method_flag(app, experiment.method, "Default: imputelm");
   add_masks_flag(app, experiment.settings.masks);
+  add_network_flag(app, experiment.settings.network);
   app.add_option("--seed", experiment.settings.seed, "Of the holes and the training (default: 1)");
 }
 
