@@ -1,6 +1,7 @@
 #include "engine/dense.hpp"
 
 #include "kernels/column_sums.hpp"
+#include "kernels/fill.hpp"
 #include "kernels/fused_update.hpp"
 #include "kernels/matmul.hpp"
 
@@ -60,6 +61,16 @@ void Dense::backward(Operand gradient, Operand input_gradient, WeightGradients w
     stream.run(ColumnSums{
         .input = gradient, .add_to_sums = use == Use::add, .sums = parameters_.gradients(bias_)});
   }
+}
+
+void Dense::backward_from_slope(Operand tangent, Operand gradient) {
+  if (applied_.is_sigmoid) throw std::logic_error("a sigmoid's slope has a gradient of its own");
+  Stream& stream = parameters_.stream();
+  stream.run(Matmul{
+      .a = tangent, .transpose_a = true, .b = gradient, .output = parameters_.gradients(weights_)});
+  stream.run(FillRandom{Distribution::constant(0), {}, parameters_.gradients(bias_)});
+  stream.run(Matmul{.a = tangent, .b = parameters_.operand(weights_), .output = gradient});
+  if (applied_ != Activation::none()) stream.run(ActivateBackward{applied_, output_, gradient});
 }
 
 }  // namespace fillnet

@@ -33,6 +33,14 @@ class Dense {
   // After `apply`, the device may still be reading X and dZ until Backend::join.
   void backward(Operand gradient, Operand input_gradient, WeightGradients);
 
+  // For a penalty on the slope (see Critic). `backward` computed dX = dZ W', which is linear in W
+  // and in dZ, so given T = dpenalty/d(dX):
+  //
+  //   dpenalty/dW = T' dZ     dpenalty/db = 0     dpenalty/d(dY) = (T W) * slope(Y)
+  //
+  // The first two are stored, and the last overwrites dZ. The activation must be piecewise linear.
+  void backward_from_slope(Operand tangent, Operand gradient);
+
  private:
   Parameters& parameters_;
   Design design_;

@@ -9,9 +9,11 @@ Mlp::Mlp(Stream& stream, const Design& design, Random random)
   for (size_t i = 0; i + 1 < design.widths.size(); ++i) {
     const bool last = i + 2 == design.widths.size();
     const Shape shape{design.members, design.max_rows, design.widths[i + 1]};
-    layers_.emplace_back(
-        parameters_, std::to_string(i),
-        Dense::Design{design.widths[i], shape.cols, last ? design.last : design.hidden});
+    layers_.emplace_back(parameters_, std::to_string(i),
+                         Dense::Design{.inputs = design.widths[i],
+                                       .outputs = shape.cols,
+                                       .activation = last ? design.last : design.hidden,
+                                       .initial_scale = design.initial_scale});
     outputs_.emplace_back(stream, shape, stream.uses_bf16() && !last);
     gradients_.emplace_back(stream, shape);
   }
@@ -40,6 +42,14 @@ void Mlp::backward(WeightGradients weight_gradients, Operand input_gradient) {
                         weight_gradients);
   }
   parameters_.stream().backend().join();
+}
+
+// The backward pass ran from the last layer to the first, so its own gradient runs the other way.
+void Mlp::backward_from_slope(Operand slope_gradient) {
+  for (size_t i = 0; i < layers_.size(); ++i) {
+    layers_[i].backward_from_slope(i > 0 ? gradients_[i - 1].with_rows(rows_) : slope_gradient,
+                                   gradients_[i].with_rows(rows_));
+  }
 }
 
 std::vector<int> Mlp::widths_in(const Tensors& tensors, const std::string& name) {

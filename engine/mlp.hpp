@@ -3,11 +3,11 @@
 
 #include <vector>
 
-#include "engine/dense.hpp"
+#include "engine/network.hpp"
 
 namespace fillnet {
 
-class Mlp {
+class Mlp final : public Critic {
  public:
   struct Design {
     std::string name;
@@ -15,25 +15,23 @@ class Mlp {
     Activation hidden = Activation::relu();
     Activation last = Activation::none();
     int members = 1;
-    int max_rows = 0;  // of a batch
+    int max_rows = 0;         // of a batch
+    float initial_scale = 1;  // as in Dense::Design
   };
 
   Mlp(Stream&, const Design&, Random);
-  Mlp(const Mlp&) = delete;  // the layers refer to the parameters
 
-  // Passes a batch through every layer. The output stays valid until the next pass.
-  Matrix<float> forward(Operand input, const Dropout& = {});
+  Matrix<float> forward(Operand input, const Dropout& = {}) override;
 
   // The output of the first `layers` layers: an autoencoder's code.
   Operand forward_to(size_t layers, Operand input, const Dropout& = {});
 
-  // Where a loss puts its gradient with respect to the last output, for `backward` to take.
-  Operand output_gradient() const { return gradients_.back().with_rows(rows_); }
+  Operand output_gradient() const override { return gradients_.back().with_rows(rows_); }
+  void backward(WeightGradients, Operand input_gradient = {}) override;
+  void backward_from_slope(Operand slope_gradient) override;
 
-  void backward(WeightGradients, Operand input_gradient = {});
-
-  Parameters& parameters() { return parameters_; }
-  const Parameters& parameters() const { return parameters_; }
+  Parameters& parameters() override { return parameters_; }
+  const Parameters& parameters() const override { return parameters_; }
 
   // The widths of the network that was saved under this name.
   static std::vector<int> widths_in(const Tensors&, const std::string& name);
