@@ -7,10 +7,11 @@
 #include <string>
 #include <vector>
 
+#include "apps/common/manual.hpp"
 #include "apps/common/program.hpp"
 #include "kernels/options.hpp"
 #include "missingness/mechanism.hpp"
-#include "models/model.hpp"
+#include "models/words.hpp"
 
 namespace fillnet {
 
@@ -49,13 +50,12 @@ inline void add_method_flag(CLI::App& app, std::string& method, const std::strin
 }
 
 inline void add_masks_flag(CLI::App& app, Masks& masks) {
-  add_choice(app, "--masks", masks,
-             {{"copy", Masks::copy}, {"learned", Masks::learned}, {"random", Masks::random}},
+  add_choice(app, "--masks", masks, kMasksWords,
              "How mixture hides cells in training (default: copy)");
 }
 
 inline void add_network_flag(CLI::App& app, Architecture& network) {
-  add_choice(app, "--network", network, {{"mlp", Architecture::mlp}, {"conv", Architecture::conv}},
+  add_choice(app, "--network", network, kNetworkWords,
              "For images: fully-connected or convolutional networks");
 }
 
@@ -64,23 +64,49 @@ inline void add_mechanism_flag(CLI::App& app, Mechanism& mechanism) {
 }
 
 inline void add_device_flags(CLI::App& app, DeviceOptions& options) {
-  add_choice(app, "--device", options.device,
-             {{"auto", Device::automatic}, {"cpu", Device::cpu}, {"cuda", Device::cuda}},
+  add_choice(app, "--device", options.device, kDeviceWords,
              "Where to run; auto takes a GPU unless the job is tiny");
-  add_choice(app, "--precision", options.precision,
-             {{"auto", Precision::automatic},
-              {"fp32", Precision::fp32},
-              {"tf32", Precision::tf32},
-              {"bf16", Precision::bf16}},
+  add_choice(app, "--precision", options.precision, kPrecisionWords,
              "The operands of matrix products");
   app.add_option("--threads", options.threads, "CPU threads (default: every core)")
       ->check(between(1, 1024))
       ->type_name("N");
 }
 
-// Adds --version and parses. Returns an exit status if the program has nothing more to do.
+inline CommandHelp help_of(const CLI::App& app) {
+  CommandHelp help{app.get_name(), app.get_description(), app.get_footer()};
+  for (const CLI::Option* option : app.get_options()) {
+    if (option->get_group().empty()) continue;  // hidden
+    const bool takes_value = option->get_items_expected_max() > 0;
+    help.flags.push_back({CLI::detail::split(option->get_name(true, true), ','),
+                          takes_value ? option->get_type_name() : "", option->get_description(),
+                          option->get_group(), option->get_required()});
+  }
+  for (const CLI::App* command : app.get_subcommands({}))
+    help.commands.push_back(help_of(*command));
+  return help;
+}
+
+inline void add_generate_flag(CLI::App& app) {
+  const auto generate = [&app](const std::string& kind) {
+    const auto write = kind == "man"    ? manual_page
+                       : kind == "bash" ? bash_completion
+                       : kind == "zsh"  ? zsh_completion
+                                        : fish_completion;
+    std::cout << write(help_of(app));
+    throw CLI::Success();
+  };
+  app.add_option_function<std::string>("--generate", generate,
+                                       "Print the manual page, or a shell's completions")
+      ->check(CLI::IsMember({"man", "bash", "zsh", "fish"}).description(""))
+      ->type_name("man|bash|zsh|fish")
+      ->trigger_on_parse();
+}
+
+// Adds --version and --generate, and parses. Returns an exit status if there is nothing more to do.
 inline std::optional<int> parse_flags(CLI::App& app, int argc, char** argv) {
   app.set_version_flag("--version", app.get_name() + " " FILLNET_VERSION);
+  add_generate_flag(app);
   try {
     app.parse(argc, argv);
     return std::nullopt;

@@ -38,8 +38,7 @@ void add_training_flags(CLI::App& app, TrainArguments& arguments) {
   Settings& settings = arguments.settings;
   app.option_defaults()->group(kTraining);
   add_method_flag(app, arguments.method, "The first is the default");
-  add_choice(app, "--effort", settings.effort,
-             {{"fast", Effort::fast}, {"normal", Effort::normal}, {"best", Effort::best}},
+  add_choice(app, "--effort", settings.effort, kEffortWords,
              "Trades time for accuracy (default: normal)");
   add_masks_flag(app, settings.masks);
   add_network_flag(app, settings.network);
