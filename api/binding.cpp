@@ -82,19 +82,25 @@ void Binding::match(const Frame& frame) {
 
 void Binding::match_levels(size_t k, const Column& present) {
   const std::vector<std::string>& trained = card_.columns[k].levels;
-  std::map<std::string, size_t> indices;
+  // Categories from a program may differ in case alone, so the very spelling comes first.
+  std::map<std::string, size_t> by_spelling;
+  std::map<std::string, size_t> by_key;
   for (size_t level = 0; level < trained.size(); ++level) {
-    indices.emplace(level_key(trained[level]), level);
+    by_spelling.emplace(trained[level], level);
+    by_key.emplace(level_key(trained[level]), level);
   }
   to_frame_[k].assign(trained.size(), kHole);
   for (size_t level = 0; level < present.levels.size(); ++level) {
-    const auto found = indices.find(level_key(present.levels[level]));
-    const bool is_known = found != indices.end();
-    // Categories from a program may differ in case alone, and are then told apart by position.
-    const bool is_same = level < trained.size() && trained[level] == present.levels[level];
-    const size_t index = is_same || !is_known ? level : found->second;
-    to_model_[k].push_back(is_known ? static_cast<double>(index) : kHole);
-    if (is_known) to_frame_[k][index] = static_cast<double>(level);
+    const std::string& spelling = present.levels[level];
+    const auto alike = by_key.find(level_key(spelling));
+    if (alike == by_key.end()) {
+      to_model_[k].push_back(kHole);
+      continue;
+    }
+    const bool is_same = by_spelling.contains(spelling);
+    const size_t index = is_same ? by_spelling[spelling] : alike->second;
+    to_model_[k].push_back(static_cast<double>(index));
+    if (is_same || is_hole(to_frame_[k][index])) to_frame_[k][index] = static_cast<double>(level);
   }
   auto next = static_cast<double>(present.levels.size());
   for (double& index : to_frame_[k]) {

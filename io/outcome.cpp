@@ -8,9 +8,6 @@
 namespace fillnet {
 namespace {
 
-// Of held-out cells. One or two lucky guesses would promise an error of 0.
-constexpr int kFewestCells = 5;
-
 std::string describe_error(Role role, double error) {
   return has_levels(role) ? percent(error) + " wrong" : "± " + brief(error);
 }
@@ -25,8 +22,7 @@ TextTable outcome_table(const std::vector<ColumnOutcome>& outcomes,
     if (is_filled(outcome.role)) row[2] = with_commas(outcome.holes);
     if (is_modelled(outcome.role) && (outcome.holes > 0 || outcome.error.cells > 0)) {
       const ColumnError& error = outcome.error;
-      row[3] =
-          error.cells >= kFewestCells ? describe_error(outcome.role, error.model) : "not measured";
+      row[3] = is_measured(error) ? describe_error(outcome.role, error.model) : "not measured";
       row[4] = describe_error(outcome.role, error.baseline);
     }
     table.push_back(std::move(row));

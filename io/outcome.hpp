@@ -18,6 +18,9 @@ struct ColumnOutcome {
   std::string remark;  // why holes are left, or why fills deserve doubt
 };
 
+// Whether enough cells were held out. One or two lucky guesses would promise an error of 0.
+inline bool is_measured(const ColumnError& error) { return error.cells >= 5; }
+
 // Rows of cells, the first of which holds the headings.
 using TextTable = std::vector<std::vector<std::string>>;
 

@@ -1,0 +1,2 @@
+add_test(NAME package COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/check ${PROJECT_BINARY_DIR} archive deb)
+set_tests_properties(package PROPERTIES ENVIRONMENT "CXX=${CMAKE_CXX_COMPILER};OMP_NUM_THREADS=1")
