@@ -30,6 +30,18 @@ install_packages() {
     apt-get install -y -qq --no-install-recommends "${missing[@]}" </dev/null >&2
 }
 
+# python_tools JOB: prints the folder of a virtual environment with JOB-requirements.txt installed.
+python_tools() {
+  local wanted=$root/scripts/$1-requirements.txt tools=${XDG_CACHE_HOME:-$HOME/.cache}/fillnet/$1
+  if ! cmp -s "$wanted" "$tools/installed.txt"; then
+    say "installing the Python packages of $(basename "$wanted") in $tools"
+    python3 -m venv --clear "$tools" >&2 &&
+      "$tools/bin/pip" install --quiet --disable-pip-version-check --requirement "$wanted" >&2 &&
+      cp "$wanted" "$tools/installed.txt" || return
+  fi
+  echo "$tools"
+}
+
 # configure CMAKE_FLAGS...: a folder that exists keeps its generator and its other settings.
 configure() {
   local first=()
