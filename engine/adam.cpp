@@ -19,7 +19,8 @@ AdamTensor Adam::tensor(Parameters::Id id) const {
 
 void Adam::update() {
   for (Parameters::Id id = 0; id < parameters_.tensor_count(); ++id) {
-    parameters_.stream().run(AdamUpdate{settings_, steps_, tensor(id)});
+    if (parameters_.is_learned(id))
+      parameters_.stream().run(AdamUpdate{settings_, steps_, tensor(id)});
   }
 }
 

@@ -22,6 +22,12 @@ Parameters::Id Parameters::declare(const std::string& name, int rows, int cols,
   return entries_.size() - 1;
 }
 
+Parameters::Id Parameters::declare_statistic(const std::string& name, int cols, float initial) {
+  const Id id = declare(name, 1, cols, Distribution::constant(initial));
+  entries_[id].learned = false;
+  return id;
+}
+
 void Parameters::allocate(Random random) {
   values_ = make_arena();
   gradients_ = make_arena();
@@ -77,8 +83,8 @@ void Parameters::load(const Tensors& tensors) {
 
 void Parameters::load_member(const Tensors& tensors, int index) {
   for (Id id = 0; id < entries_.size(); ++id) {
-    const auto& [name, shape, offset, initial] = entries_[id];
-    upload(stream_, floats_of_member(tensors, name, index, shape.rows, shape.cols), values(id));
+    const Matrix<float> to = values(id);
+    upload(stream_, floats_of_member(tensors, entries_[id].name, index, to.rows, to.cols), to);
   }
   round_to_bf16();
 }

@@ -24,6 +24,10 @@ class Parameters {
   Id declare(const std::string& name, int rows, int cols, Distribution initial);
   void allocate(Random);
 
+  // A row that is saved with the weights, but that its layer keeps up to date and no optimiser.
+  Id declare_statistic(const std::string& name, int cols, float initial);
+  bool is_learned(Id id) const { return entries_[id].learned; }
+
   Matrix<float> values(Id id) const { return in(values_, id); }
   Matrix<float> gradients(Id id) const { return in(gradients_, id); }
   Bf16* rounded(Id) const;    // null unless the stream uses bf16
@@ -55,6 +59,7 @@ class Parameters {
     Shape shape;
     size_t offset;
     Distribution initial;
+    bool learned = true;
   };
 
   void copy_arena(const Allocation& from, const Allocation& to) const;

@@ -101,7 +101,8 @@ void Trial::execute() {
   launch_();
   if (options_.replayed) {
     for (Array& array : arrays_) array.reset();
-    stream_.backend().capture(size_.members, launch_)(1);
+    const bool has_members = std::ranges::any_of(arrays_, [](auto& a) { return a.members > 1; });
+    stream_.backend().capture(has_members ? size_.members : 1, launch_)(1);
   }
   for (Array& array : arrays_) array.fetch();
   for (const Array* input : inputs_) expect("an input", *input, std::cref(*input), kExactOrHole);

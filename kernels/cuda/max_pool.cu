@@ -1,0 +1,58 @@
+// A thread takes four channels of one square.
+#include "kernels/cuda/launch.cuh"
+#include "kernels/cuda/quad.cuh"
+#include "kernels/max_pool.hpp"
+
+namespace fillnet {
+namespace cuda {
+
+struct SquareOfQuads {
+  size_t places[4];
+  Quad a, b, c, d;
+
+  __device__ SquareOfQuads(ImageSize size, const Operand& input, int2 pooled) {
+    const PoolSquare square(size, pooled.y / size.channels);
+    const size_t start = static_cast<size_t>(pooled.x) * input.stride() + pooled.y % size.channels;
+    FILLNET_UNROLL
+    for (int corner = 0; corner < 4; ++corner) places[corner] = start + square.corners[corner];
+    a = load(input, places[0]);
+    b = load(input, places[1]);
+    c = load(input, places[2]);
+    d = load(input, places[3]);
+  }
+};
+
+__global__ void max_pool(MaxPool k) {
+  const Place at = my_quad(k.output);
+  if (!at.inside) return;
+  const SquareOfQuads s(k.size, k.input, at.row_and_col(k.output));
+  Quad largest;
+  for (int i = 0; i < 4; ++i) largest[i] = largest_of(s.a[i], s.b[i], s.c[i], s.d[i]);
+  store(k.output, at.in_matrix, largest);
+}
+
+__global__ void max_pool_backward(MaxPoolBackward k) {
+  const Place at = my_quad(k.output_gradient);
+  if (!at.inside) return;
+  const SquareOfQuads s(k.size, k.input, at.row_and_col(k.output_gradient));
+  const Quad from = load(k.output_gradient, at.in_matrix);
+  FILLNET_UNROLL
+  for (int corner = 3; corner >= 0; --corner) {  // a pixel named twice keeps its first result
+    Quad to;
+    for (int i = 0; i < 4; ++i)
+      to[i] = first_largest(s.a[i], s.b[i], s.c[i], s.d[i]) == corner ? from[i] : 0;
+    store(k.input_gradient, s.places[corner], to);
+  }
+}
+
+}  // namespace cuda
+
+void run_on_gpu(const MaxPool& k, Gpu& gpu) {
+  cuda::launch_per_quad(cuda::max_pool, k.output, gpu, k);
+}
+
+void run_on_gpu(const MaxPoolBackward& k, Gpu& gpu) {
+  cuda::launch_per_quad(cuda::max_pool_backward, k.output_gradient, gpu, k);
+}
+
+}  // namespace fillnet
