@@ -19,6 +19,8 @@ namespace {
 constexpr size_t kSurveyCells = 200'000;
 constexpr int kEnoughValues = 200;
 
+constexpr size_t kMostCodes = 20;  // more numbers than this, written as text, are amounts
+
 bool is_number(const std::string& text) { return parse_plain(text).has_value(); }
 
 // A table on its way to being a frame.
@@ -157,17 +159,21 @@ class SeriesReader {
     std::deque<std::string> texts;
     std::vector<Survey> surveys(columns_.size());
     for (size_t j = 0; j < columns_.size(); ++j) {
-      const bool is_amount = series_[j].levels.empty() && is_numeric(columns_[j].role);
-      if (is_amount && !columns_[j].name.empty()) surveys[j] = survey(j, texts);
+      const bool is_bare = columns_[j].name.empty() && series_[j].levels.empty();
+      if (!is_bare && is_numeric(columns_[j].role)) surveys[j] = survey(j, texts);
     }
     find_looks(Table{}, options, origins_, columns_, surveys);
-
-    // Words come in only now, so that none of them is taken for a number.
-    for (size_t j = 0; j < columns_.size(); ++j) {
-      if (columns_[j].name.empty()) columns_[j].look = {};
-      if (origins_[j].is_open && !series_[j].levels.empty()) surveys[j] = survey(j, texts);
-    }
     decide_roles(Table{}, surveys, origins_, columns_);
+
+    for (size_t j = 0; j < columns_.size(); ++j) {
+      if (surveys[j].values.empty()) columns_[j].look = {};
+      if (series_[j].levels.empty() || !is_numeric(columns_[j].role)) continue;
+      if (surveys[j].values.size() > kMostCodes) {
+        fail("{} holds numbers as text. Convert them, or use --category or --ignore",
+             in_quotes(label(columns_, j)));
+      }
+      columns_[j].role = Role::category;
+    }
   }
 
   void settle_levels(size_t j) {

@@ -115,6 +115,19 @@ def test_wrong_data_is_refused(penguins):
             imputer.transform(frame)
 
 
+def test_numbered_columns_must_keep_their_order():
+    frame = pd.DataFrame(np.eye(3))
+    with pytest.raises(ValueError, match="in their order"):
+        Imputer("mean").fit(frame).transform(frame[[2, 1, 0]])
+
+
+def test_numbers_as_text_are_refused_unless_they_are_few(penguins):
+    with pytest.raises(ValueError, match="'body_mass_g' holds numbers as text"):
+        Imputer("mean").fit(penguins.astype({"body_mass_g": "string"}))
+    coded = penguins.astype({"year": "string"})
+    assert Imputer("mean").fit(coded).explain(coded)[-1].type == "category"
+
+
 @pytest.mark.parametrize(
     ("parameters", "message"),
     [

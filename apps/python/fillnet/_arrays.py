@@ -41,6 +41,9 @@ class ArrayInput:
         if array.ndim > 2:
             self.series[0].name = "pixels"
 
+    def numbering(self) -> list[Hashable] | None:
+        return None
+
     def with_fills(self, fills: Floats, levels: list[list[str]]) -> NDArray[Any]:
         if any(levels):
             raise ValueError("the model fills categories with words, so X must be a DataFrame")

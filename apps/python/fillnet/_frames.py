@@ -121,6 +121,10 @@ class FrameInput:
             and not all(isinstance(value, str) for value in values)
         }
 
+    def numbering(self) -> list[Hashable] | None:
+        """The columns' labels, if they are whole numbers."""
+        return self.labels if types.is_integer_dtype(self.frame.columns) else None
+
     def key(self, j: int) -> str:
         return self.series[j].name or str(j)
 

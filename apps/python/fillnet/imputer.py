@@ -118,6 +118,7 @@ class Imputer(OneToOneFeatureMixin, TransformerMixin, BaseEstimator):  # type: i
             model = _native.train(data.series, data.values, self._options(), bool(self.verbose))
         self._adopt(model, has_names=all(isinstance(label, str) for label in data.labels))
         self._spellings = {} if isinstance(data, ArrayInput) else data.spellings()
+        self._numbering = data.numbering()
         self._is_for_guesses = not self.draws and not model.pixels
         return self
 
@@ -161,6 +162,7 @@ class Imputer(OneToOneFeatureMixin, TransformerMixin, BaseEstimator):  # type: i
         imputer.method = model.method
         imputer._adopt(model, has_names=all(model.names) and not model.pixels)
         imputer._spellings = {}
+        imputer._numbering = None
         imputer._is_for_guesses = False  # the file does not say
         return imputer
 
@@ -201,27 +203,29 @@ class Imputer(OneToOneFeatureMixin, TransformerMixin, BaseEstimator):  # type: i
     def _read_new(self, X: Any) -> "ArrayInput | FrameInput":
         check_is_fitted(self)
         data = self._read(X, self._spellings)
+        if data.values.ndim == 2 and not self._model.pixels:
+            self._check_columns(data)
+        present = [label for label in listed(self.number) if label in data.labels]
+        ColumnSettings(data.labels, data.series).set_role(present, "number", Role.number)
+        return data
+
+    def _check_columns(self, data: "ArrayInput | FrameInput") -> None:
         names = [series.name for series in data.series]
-        is_by_position = not (any(names) and any(self._model.names)) and not self._model.pixels
-        if is_by_position and data.values.ndim == 2 and len(names) != self.n_features_in_:
+        if any(names) and any(self._model.names):
+            # set_output would put the training's names on whatever columns come back.
+            output = getattr(self, "_sklearn_output_config", {}).get("transform")
+            is_relabelled = (output or get_config()["transform_output"]) != "default"
+            if is_relabelled and names != self._model.names:
+                raise ValueError(
+                    "with set_output, X must have the training's columns in their order"
+                )
+        elif len(names) != self.n_features_in_:
             raise ValueError(
                 f"X has {len(names)} features, but Imputer is expecting {self.n_features_in_} "
                 "features as input. Without names, the columns cannot be matched"
             )
-        # set_output would put the training's names on whatever columns come back.
-        output = getattr(self, "_sklearn_output_config", {}).get("transform")
-        is_relabelled = (output or get_config()["transform_output"]) != "default"
-        if (
-            is_relabelled
-            and not is_by_position
-            and names != self._model.names
-            and data.values.ndim == 2
-        ):
-            raise ValueError("with set_output, X must have the training's columns, in their order")
-
-        present = [label for label in listed(self.number) if label in data.labels]
-        ColumnSettings(data.labels, data.series).set_role(present, "number", Role.number)
-        return data
+        elif self._numbering and data.numbering() not in (None, self._numbering):
+            raise ValueError("numbered columns must be the training's, in their order")
 
     def _fill(self, X: Any, draws: int | None) -> list[Any]:
         data = self._read_new(X)
