@@ -1,0 +1,32 @@
+#include "kernels/substitute.hpp"
+
+#include "kernels/cpu/loops.hpp"
+
+namespace fillnet {
+
+void run_on_cpu(const Substitute& k, Share share) {
+  const size_t cols = k.output.cols;
+  cpu::with_type(k.output, [&](auto output) {
+    cpu::for_each_block(share, output, 16, [&](int, int first, int last) {
+      // Rows of constants stand in for absent inputs, which leaves one loop with no branch.
+      float* const zeros = cpu::scratch<float>(3 * cols);
+      float* const placeholders = zeros + cols;
+      float* const weights = placeholders + cols;
+      std::fill_n(zeros, cols, 0.f);
+      std::fill_n(placeholders, cols, k.placeholder);
+
+      for (int row = first; row < last; ++row) {
+        const float* m = k.row_of(k.mask, row);
+        if (k.mask.cols == 1) m = std::fill_n(weights, cols, *m) - cols;
+        const float* const x = k.kept ? k.row_of(k.kept, row) : zeros;
+        const float* const y = k.substitutes ? k.row_of(k.substitutes, row) : placeholders;
+        const float* const added = k.added ? k.added[row] : zeros;
+        auto* const to = output[row];
+#pragma omp simd
+        for (size_t j = 0; j < cols; ++j) to[j] = substitute(x[j], m[j], y[j]) + added[j];
+      }
+    });
+  });
+}
+
+}  // namespace fillnet
