@@ -4,6 +4,7 @@
 
 #include <stdexcept>
 
+#include "models/gan/gan_model.hpp"
 #include "models/imputelm.hpp"
 #include "models/mean.hpp"
 #include "models/mixture/mixture.hpp"
@@ -16,7 +17,8 @@ void Model::draw(Data&, int, uint64_t) {
 }
 
 const std::vector<std::string>& method_names() {
-  static const std::vector<std::string> names{"mixture", "imputelm", "dae", "vae", "mean"};
+  static const std::vector<std::string> names{"mixture", "imputelm", "dae",    "vae",
+                                              "gamin",   "gain",     "misgan", "mean"};
   return names;
 }
 
@@ -26,6 +28,12 @@ std::unique_ptr<Model> make_model(const std::string& method, const Schema& schem
   if (method == "imputelm") return std::make_unique<ImputeLm>(schema, device);
   if (method == "dae") return std::make_unique<Dae>(schema, device);
   if (method == "vae") return std::make_unique<Vae>(schema, device);
+  const auto make_gan = [&](gan::Method kind) {
+    return std::make_unique<gan::GanModel>(kind, schema, device);
+  };
+  if (method == "gamin") return make_gan(gan::Method::gamin);
+  if (method == "gain") return make_gan(gan::Method::gain);
+  if (method == "misgan") return make_gan(gan::Method::misgan);
   if (method == "mean") return std::make_unique<Mean>(schema);
   throw std::runtime_error(fmt::format("there is no method called '{}'", method));
 }

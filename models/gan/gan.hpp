@@ -1,0 +1,47 @@
+// What GAMIN, GAIN and MisGAN each provide. GanModel does the rest.
+#pragma once
+
+#include "kernels/fill.hpp"
+#include "models/gan/workshop.hpp"
+
+namespace fillnet::gan {
+
+// The randomness of one pass through the generators.
+struct Noise {
+  Random random;
+  int keys = 1;  // outside training, `random.steps` has a key for each row of data
+
+  // With keys, each row of data draws as a member of its own, whatever its place in the batch.
+  void draw(Stream& stream, Distribution distribution, Operand output) const {
+    output.members = keys;
+    output.rows /= keys;
+    stream.run(FillRandom{distribution, random, output});
+  }
+};
+
+// Several ways to fill each row of a batch, in successive rows.
+struct Fills {
+  Matrix<float> rows;        // only the holes' features count
+  Matrix<float> work;        // rows of data x ways, if the method ranks them
+  Matrix<float> confidence;  // likewise
+};
+
+class Gan {
+ public:
+  virtual ~Gan() = default;
+
+  // The stages hold the critics, and whatever else only training needs.
+  virtual std::vector<Stage> stages(const TrainingSet&) = 0;
+
+  virtual Fills impute(const Batch&, int ways, const Noise&) = 0;
+
+  // Those that `impute` needs.
+  virtual std::vector<Parameters*> saved_networks() = 0;
+};
+
+// `most_fills` bounds the rows times the ways of any `impute`. The workshop must outlive the GAN.
+std::unique_ptr<Gan> make_gamin(const Workshop&, int most_fills);
+std::unique_ptr<Gan> make_gain(const Workshop&, int most_fills);
+std::unique_ptr<Gan> make_misgan(const Workshop&, int most_fills);
+
+}  // namespace fillnet::gan
