@@ -18,15 +18,15 @@ std::string find_file(const fs::path& folder, const std::string& name) {
   return {};
 }
 
+constexpr double kWhite = 255;
+
 double grey_of(const double* pixel, int channels) {
-  constexpr double kWhite = 255;
-  if (channels < 3) return pixel[0] / kWhite;
-  return (0.2989 * pixel[0] + 0.587 * pixel[1] + 0.114 * pixel[2]) / kWhite;  // ITU-R BT.601
+  if (channels < 3) return pixel[0];
+  return 0.2989 * pixel[0] + 0.587 * pixel[1] + 0.114 * pixel[2];  // ITU-R BT.601
 }
 
 // In place, as the first part is nearly all of a set.
 void make_grey(Data& images) {
-  if (!images.schema.image) throw std::runtime_error("a file of the data set holds no images");
   ImageShape& shape = *images.schema.image;
   const size_t pixels = images.values.size() / shape.channels;
   for (size_t i = 0; i < pixels; ++i) {
@@ -37,8 +37,10 @@ void make_grey(Data& images) {
   shape.channels = 1;
 }
 
-void append(LabelledImages part, LabelledImages& set) {
-  make_grey(part.images);
+void append(LabelledImages part, Colours colours, LabelledImages& set) {
+  if (!part.images.schema.image) throw std::runtime_error("a file of the data set holds no images");
+  if (colours == Colours::made_grey) make_grey(part.images);
+  for (double& value : part.images.values) value /= kWhite;
   if (set.labels.empty()) {
     set = std::move(part);
     return;
@@ -51,23 +53,40 @@ void append(LabelledImages part, LabelledImages& set) {
   set.labels.insert(set.labels.end(), part.labels.begin(), part.labels.end());
 }
 
+std::string mnist_file(const fs::path& folder, const std::string& part) {
+  return find_file(folder, part + "-images-idx3-ubyte");
+}
+
+std::vector<std::string> cifar_files(const fs::path& folder) {
+  std::vector<std::string> paths;
+  for (int batch = 1; batch <= 6; ++batch) {
+    paths.push_back(
+        find_file(folder, batch < 6 ? fmt::format("data_batch_{}.bin", batch) : "test_batch.bin"));
+  }
+  std::erase(paths, "");
+  return paths;
+}
+
 }  // namespace
 
-LabelledImages read_published_set(const std::string& folder, int most) {
+bool holds_published_set(const std::string& folder) {
+  return !mnist_file(folder, "train").empty() || !mnist_file(folder, "t10k").empty() ||
+         !cifar_files(folder).empty();
+}
+
+LabelledImages read_published_set(const std::string& folder, int most, Colours colours) {
   LabelledImages set;
   const auto wants_more = [&] { return most == 0 || set.images.rows() < most; };
   for (const std::string part : {"train", "t10k"}) {
-    const std::string images = find_file(folder, part + "-images-idx3-ubyte");
+    const std::string images = mnist_file(folder, part);
     const std::string labels = find_file(folder, part + "-labels-idx1-ubyte");
     if (images.empty() || !wants_more()) continue;
     if (labels.empty()) throw std::runtime_error(fmt::format("{} has no labels beside it", images));
-    append(read_idx(images, labels), set);
+    append(read_idx(images, labels), colours, set);
   }
   if (set.labels.empty()) {
-    for (int batch = 1; batch <= 6; ++batch) {
-      const std::string path =
-          find_file(folder, batch < 6 ? fmt::format("data_batch_{}.bin", batch) : "test_batch.bin");
-      if (!path.empty() && wants_more()) append(read_cifar(path), set);
+    for (const std::string& path : cifar_files(folder)) {
+      if (wants_more()) append(read_cifar(path), colours, set);
     }
   }
   if (set.labels.empty()) {

@@ -1,4 +1,4 @@
-// Small grey images side by side in one PNG.
+// Small images side by side in one PNG.
 #pragma once
 
 #include <string>
@@ -8,7 +8,7 @@
 
 namespace fillnet {
 
-// Pixels run from 0, black, to 1, and others are clipped. A hole is drawn in colour.
+// Pixels run from 0, black, to 1, and others are clipped. A hole is drawn in blue.
 using Tile = std::vector<double>;
 
 // `across` tiles to a row, each in a frame of one pixel, so that all rows are equally high.

@@ -59,6 +59,32 @@ inline void add_network_flag(CLI::App& app, Architecture& network) {
              "For images: fully-connected or convolutional networks");
 }
 
+// How large the networks are, and how long they train.
+inline void add_size_flags(CLI::App& app, Settings& settings) {
+  constexpr int kMostSteps = 1'000'000'000;
+  add_choice(app, "--effort", settings.effort, kEffortWords,
+             "Trades time for accuracy (default: normal)");
+  const auto add_count = [&](const char* flag, int& count, const char* help) {
+    return app.add_option(flag, count, help)->check(between(1, kMostSteps))->type_name("N");
+  };
+  add_count("--epochs", settings.epochs, "Train for exactly this many passes, with no validation");
+  add_count("--steps", settings.steps, "Or for exactly this many steps")->excludes("--epochs");
+  add_count("--batch", settings.batch, "Rows in a step");
+  app.add_option("--hidden", settings.hidden, "The widths of the hidden layers")
+      ->delimiter(',')
+      ->allow_extra_args(false)
+      ->check(between(1, 100'000))
+      ->type_name("N,N");
+  app.add_option("--lr", settings.learning_rate, "The learning rate")
+      ->check([](const std::string& text) -> std::string {
+        float rate = 0;
+        return CLI::detail::lexical_cast(text, rate) && rate > 0 && std::isfinite(rate)
+                   ? ""
+                   : "a rate is above 0, such as 1e-3";
+      })
+      ->type_name("X");
+}
+
 inline void add_mechanism_flag(CLI::App& app, Mechanism& mechanism) {
   add_choice(app, "--mechanism", mechanism, kMechanisms, "How cells go missing")->required();
 }

@@ -6,7 +6,6 @@ namespace fillnet {
 namespace {
 
 constexpr const char* kTraining = "Training";
-constexpr int kMostSteps = 1'000'000'000;
 constexpr const char* kDataHelp =
     "A table (CSV and the like, .gz too, - for stdin), .npy, IDX, a CIFAR-10 batch, or PNGs";
 
@@ -38,29 +37,9 @@ void add_training_flags(CLI::App& app, TrainArguments& arguments) {
   Settings& settings = arguments.settings;
   app.option_defaults()->group(kTraining);
   add_method_flag(app, arguments.method, "The first is the default");
-  add_choice(app, "--effort", settings.effort, kEffortWords,
-             "Trades time for accuracy (default: normal)");
   add_masks_flag(app, settings.masks);
   add_network_flag(app, settings.network);
-  const auto add_count = [&](const char* flag, int& count, const char* help) {
-    return app.add_option(flag, count, help)->check(between(1, kMostSteps))->type_name("N");
-  };
-  add_count("--epochs", settings.epochs, "Train for exactly this many passes, with no validation");
-  add_count("--steps", settings.steps, "Or for exactly this many steps")->excludes("--epochs");
-  add_count("--batch", settings.batch, "Rows in a step");
-  app.add_option("--hidden", settings.hidden, "The widths of the hidden layers")
-      ->delimiter(',')
-      ->allow_extra_args(false)
-      ->check(between(1, 100'000))
-      ->type_name("N,N");
-  app.add_option("--lr", settings.learning_rate, "The learning rate")
-      ->check([](const std::string& text) -> std::string {
-        float rate = 0;
-        return CLI::detail::lexical_cast(text, rate) && rate > 0 && std::isfinite(rate)
-                   ? ""
-                   : "a rate is above 0, such as 1e-3";
-      })
-      ->type_name("X");
+  add_size_flags(app, settings);
 }
 
 void add_run_flags(CLI::App& app, TrainArguments& arguments) {

@@ -1,7 +1,5 @@
 // train_imputelm: one experiment of the imputeLM thesis. These are its flags; experiment.cpp is the
 // experiment itself, and protocol.cpp has the thesis's constants.
-#include <fmt/format.h>
-
 #include "apps/common/flags.hpp"
 #include "apps/common/progress_bar.hpp"
 #include "apps/train_imputelm/experiment.hpp"
@@ -63,15 +61,6 @@ void check_variants(const Experiment& experiment) {
   }
 }
 
-void print(const Figures& figures, bool json) {
-  std::vector<std::string> members;
-  for (const auto& [name, value] : figures) {
-    members.push_back(fmt::format("\"{}\":{}", name, value));
-    if (!json) fmt::print("{:<18}{:>9.4f}\n", name, value);
-  }
-  if (json) fmt::print("{{{}}}\n", fmt::join(members, ","));
-}
-
 int run(int argc, char** argv) {
   Experiment experiment;
   bool json = false;
@@ -95,7 +84,7 @@ int run(int argc, char** argv) {
   const Figures figures =
       run_experiment(experiment, {.on_progress = [&](const Progress& now) { bar.show(now); }});
   bar.finish();
-  print(figures, json);
+  print_figures(figures, json);
   return 0;
 }
 
