@@ -183,6 +183,10 @@ bool Trainer::checkpoint_is_due() const {
   return monitor_.on_checkpoint && since.count() >= monitor_.checkpoint_seconds;
 }
 
+Tensors Trainer::weights_of(const std::string& network) const {
+  return {finished_.lower_bound(network + '.'), finished_.lower_bound(network + char{'.' + 1})};
+}
+
 void Trainer::train(const Stage& stage) {
   const std::string finished = stage.name + ".finished";
   const double done_before = done_;

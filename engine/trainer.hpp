@@ -68,6 +68,9 @@ class Trainer {
   // Stages of one run need distinct names. Throws if the loss or a weight is not finite.
   void train(const Stage&);
 
+  // The final weights of the network of this name, from a stage that has ended.
+  Tensors weights_of(const std::string& network) const;
+
   Stream& stream() const { return stream_; }
   Random random() const { return random_; }
 

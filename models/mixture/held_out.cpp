@@ -9,11 +9,11 @@ HeldOut::HeldOut(const Data& data, const Layout& layout, std::deque<Member>& mem
                  const RowLists& rows, Random random)
     : data_(data), layout_(layout), cell_of_column_(layout.cells()) {
   for (int cell = 0; cell < layout.cells(); ++cell) cell_of_column_[layout.columns[cell]] = cell;
-  const TrialMaker maker(data, split_rows(first_rows(data.rows()), 1, 2000, random).validation);
+  const QuestionMaker maker(data, split_rows(first_rows(data.rows()), 1, 2000, random).validation);
   auto generator = host_generator(random);
 
   // Enough for a column's error to within a few percent, where the table is not too wide for that.
-  const size_t most_trials = std::clamp(4'000'000 / layout.cells(), 5000, 40'000) / members.size();
+  const size_t most_questions = std::clamp(4'000'000 / layout.cells(), 5000, 40'000) / members.size();
   for (size_t member = 0; member < members.size(); ++member) {
     std::vector<std::pair<int, int>> observed;
     for (const int row : rows[member]) {
@@ -23,33 +23,33 @@ HeldOut::HeldOut(const Data& data, const Layout& layout, std::deque<Member>& mem
     }
     std::shuffle(observed.begin(), observed.end(), generator);
 
-    std::vector<Trial> trials;
-    observed.resize(std::min(observed.size(), most_trials));
-    for (const auto& [row, column] : observed) trials.push_back(maker.make(row, column, generator));
+    std::vector<Question> questions;
+    observed.resize(std::min(observed.size(), most_questions));
+    for (const auto& [row, column] : observed) questions.push_back(maker.make(row, column, generator));
     const size_t batch = Member::batch_rows(layout);
-    for (size_t first = 0; first < trials.size(); first += batch) {
+    for (size_t first = 0; first < questions.size(); first += batch) {
       ask(members[member],
-          std::span(trials).subspan(first, std::min(batch, trials.size() - first)));
+          std::span(questions).subspan(first, std::min(batch, questions.size() - first)));
     }
   }
 }
 
-void HeldOut::ask(Member& member, std::span<const Trial> trials) {
+void HeldOut::ask(Member& member, std::span<const Question> questions) {
   const size_t width = layout_.cells();
   std::vector<float> shown(Member::batch_rows(layout_) * width);
-  for (size_t i = 0; i < trials.size(); ++i) {
+  for (size_t i = 0; i < questions.size(); ++i) {
     float* const cells = &shown[i * width];
-    layout_.to_cells(data_[trials[i].row], cells);
-    for (const int column : trials[i].asked) cells[cell_of_column_[column]] = NAN;
-    for (const int column : trials[i].companions) cells[cell_of_column_[column]] = NAN;
+    layout_.to_cells(data_[questions[i].row], cells);
+    for (const int column : questions[i].asked) cells[cell_of_column_[column]] = NAN;
+    for (const int column : questions[i].companions) cells[cell_of_column_[column]] = NAN;
   }
 
-  const Answers answers = member.ask(shown);
+  const Answers answers = member.ask(member.show(shown));
   std::vector<float> expected;
-  for (int i = 0; i < std::ssize(trials); ++i) {
-    for (const int column : trials[i].asked) {
+  for (int i = 0; i < std::ssize(questions); ++i) {
+    for (const int column : questions[i].asked) {
       const int cell = cell_of_column_[column];
-      const float truth = layout_.scaling.to_network(column, data_[trials[i].row][column]);
+      const float truth = layout_.scaling.to_network(column, data_[questions[i].row][column]);
       const int levels = layout_.levels(cell);
       expected.assign(std::max(levels, 1), 0);
       answers.add_expected(i, cell, 1, expected.data());
@@ -60,7 +60,7 @@ void HeldOut::ask(Member& member, std::span<const Trial> trials) {
       }
       cells_.push_back(
           {.column = column,
-           .truth = data_[trials[i].row][column],
+           .truth = data_[questions[i].row][column],
            .quantile = cell < layout_.numbers() ? answers.quantile(i, cell, truth) : kHole});
     }
   }

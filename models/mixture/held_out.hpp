@@ -5,7 +5,7 @@
 
 #include "models/mixture/blend.hpp"
 #include "models/mixture/member.hpp"
-#include "models/mixture/trials.hpp"
+#include "models/mixture/questions.hpp"
 #include "models/model.hpp"
 
 namespace fillnet::mixture {
@@ -20,7 +20,7 @@ class HeldOut {
   std::vector<HeldOutCell> cells(const Blend&) const;
 
  private:
-  void ask(Member&, std::span<const Trial>);
+  void ask(Member&, std::span<const Question>);
 
   const Data& data_;
   const Layout& layout_;

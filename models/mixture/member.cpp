@@ -37,28 +37,39 @@ int deal_turns(std::span<const float> cells, std::mt19937_64& generator, int* tu
   return round;
 }
 
-}  // namespace
-
-GaussianMixture Answers::number(int row, int cell) const {
-  const float* const first = &outputs_[row * width_ + first_outputs_[cell]];
-  return {[first](int i) { return first[i]; }, gaussian_fill(row, cell),
-          layout_.least_spreads[cell]};
+// With its padding, so that a Matrix of the same shape can view the copy.
+std::vector<float> download_padded(Stream& stream, Matrix<const float> matrix) {
+  if (matrix.cols > 0) matrix.cols = matrix.stride();
+  return download(stream, matrix);
 }
 
+}  // namespace
+
+Answers::Answers(Stream& stream, const Layout& layout, Matrix<const float> outputs,
+                 Matrix<const float> filled)
+    : is_image_(layout.schema.image),
+      outputs_(download_padded(stream, outputs)),
+      filled_(download_padded(stream, filled)),
+      first_outputs_(layout.first_outputs()),
+      head_{.outputs = {outputs.shape(), outputs_.data()},
+            .filled = {filled.shape(), filled_.data()},
+            .least_spreads = {{1, 1, layout.numbers()}, layout.least_spreads.data()},
+            .first_outputs = {{1, 1, layout.cells() + 1}, first_outputs_.data()}} {}
+
 void Answers::add_expected(int row, int cell, float share, float* sums) const {
-  if (layout_.schema.image) {
-    *sums += share * Pixel{.z = outputs_[row * width_ + cell]}.mean();
-  } else if (cell < layout_.numbers()) {
-    *sums += share * number(row, cell).mean();
+  if (is_image_) {
+    *sums += share * Pixel{.z = head_.outputs[row][cell]}.mean();
+  } else if (cell < head_.numbers()) {
+    *sums += share * head_.number(row, cell).mean();
   } else {
-    const Softmax softmax(&outputs_[row * width_ + first_outputs_[cell]], layout_.levels(cell));
+    const Softmax softmax = head_.category(row, cell);
     for (int level = 0; level < softmax.levels; ++level)
       sums[level] += share * softmax.chance(level);
   }
 }
 
 double Answers::quantile(int row, int cell, float value) const {
-  const GaussianMixture mixture = number(row, cell);
+  const GaussianMixture mixture = head_.number(row, cell);
   double below = 0;
   for (int k = 0; k < kGaussians; ++k) {
     below += mixture.weight[k] *
@@ -75,10 +86,13 @@ Member::Member(Stream& stream, const Layout& layout, const Tensors& tensors, int
   network_.parameters().load_member(tensors, index);
 }
 
-Answers Member::ask(std::span<const float> cells) {
+Matrix<const float> Member::show(std::span<const float> cells) {
   upload<float>(stream_, cells, network_.shown);
-  std::vector<float> outputs = download(stream_, network_.predict());
-  return {layout_, std::move(outputs), download<float>(stream_, network_.filled)};
+  return network_.shown;
+}
+
+Answers Member::ask(Matrix<const float> shown) {
+  return {stream_, layout_, network_.predict(shown), network_.filled};
 }
 
 void Member::draw(std::vector<float>& cells, Random random) {
@@ -91,8 +105,7 @@ void Member::draw(std::vector<float>& cells, Random random) {
                       deal_turns(std::span(cells).subspan(first, width), generator, &turns[first]));
   }
 
-  const Buffer<int> device_turns(stream_, network_.shown, turns);
-  upload<float>(stream_, cells, network_.shown);
+  const Buffer<int> device_turns(stream_, show(cells), turns);
   for (int round = 0; round < rounds; ++round) network_.draw(device_turns, round, random);
   cells = download<float>(stream_, network_.shown);
 }

@@ -7,35 +7,28 @@
 
 namespace fillnet::mixture {
 
-// What a member says about a batch of rows.
+// What a member says about a batch of rows: a copy of its head on the host.
 class Answers {
  public:
-  Answers(const Layout& layout, std::vector<float> outputs, std::vector<float> filled)
-      : layout_(layout),
-        first_outputs_(layout.first_outputs()),
-        width_(layout.outputs()),
-        outputs_(std::move(outputs)),
-        filled_(std::move(filled)) {}
+  Answers(Stream&, const Layout&, Matrix<const float> outputs, Matrix<const float> filled);
+  Answers(const Answers&) = delete;  // the head points into it
 
   // Adds this share of the cell's expected value or, for a category, each level's chance.
   void add_expected(int row, int cell, float share, float* sums) const;
 
   // Zero for a cell that is not a table's number.
   float gaussian_fill(int row, int cell) const {
-    return cell < layout_.numbers() ? filled_[static_cast<size_t>(row) * layout_.numbers() + cell]
-                                    : 0;
+    return cell < head_.numbers() ? head_.filled[row][cell] : 0;
   }
 
   // The chance that a table's number is below `value`.
   double quantile(int row, int cell, float value) const;
 
  private:
-  GaussianMixture number(int row, int cell) const;
-
-  const Layout& layout_;
-  std::vector<int> first_outputs_;
-  size_t width_;
+  bool is_image_;
   std::vector<float> outputs_, filled_;
+  std::vector<int> first_outputs_;
+  TableHead head_;
 };
 
 class Member {
@@ -49,10 +42,11 @@ class Member {
     return std::clamp((1 << 20) / layout.outputs(), 32, 512);
   }
 
-  // Both take a whole batch of cells.
-  Answers ask(std::span<const float> cells);
+  // Brings a whole batch of cells to the device, where any member can be asked about it.
+  Matrix<const float> show(std::span<const float> cells);
+  Answers ask(Matrix<const float> shown);
 
-  // Replaces the holes by a joint random draw.
+  // Replaces a whole batch's holes by a joint random draw.
   void draw(std::vector<float>& cells, Random);
 
  private:

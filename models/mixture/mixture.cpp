@@ -108,9 +108,8 @@ RowLists Mixture::train(const Data& data, const Plan& plan, const Settings& sett
                  .steps = plan.steps,
                  .share = 1 - mask_share});
 
-  weights_.clear();
+  weights_ = trainer.weights_of(Network::kName);
   priors.save(weights_);
-  network.parameters().save(weights_);
   return rows.held_out;
 }
 
@@ -130,8 +129,9 @@ void Mixture::fill(Data& data) {
     };
     std::vector<float> gaussians(cells.size());
     const float share = 1 / static_cast<float>(members_.size());
+    const Matrix<const float> shown = members_.front().show(cells);
     for (Member& member : members_) {
-      const Answers answers = member.ask(cells);
+      const Answers answers = member.ask(shown);
       for_each_hole(layout, data, batch, [&](int i, int cell, double) {
         answers.add_expected(i, cell, share, slots(i, cell));
         gaussians[i * layout.cells() + cell] += share * answers.gaussian_fill(i, cell);

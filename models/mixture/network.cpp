@@ -33,16 +33,16 @@ Network::Network(Stream& stream, const Layout& layout, const Priors& priors,
   starts_ = upload_row(stream, starts);
 }
 
-Matrix<float> Network::predict(const Dropout& dropout, Matrix<float> trained_on) {
+Matrix<float> Network::predict(Matrix<const float> cells, const Dropout& dropout, Matrix<float> trained_on) {
   if (layout_.numbers() > 0) {
-    stream_.run(GaussianFill{.shown = shown,
+    stream_.run(GaussianFill{.shown = cells,
                              .mean = mean_,
                              .covariance = covariance_,
                              .targets = trained_on,
                              .row_weight = row_weight_,
                              .filled = filled});
   }
-  stream_.run(EncodeCells{.shown = shown,
+  stream_.run(EncodeCells{.shown = cells,
                           .filled = filled,
                           .usual_flag = layout_.usual_flag,
                           .cells = entry_cells_,
@@ -62,7 +62,7 @@ void Network::step(const Step& step, Matrix<const float> data, const Hiding& hid
                         .random = step.batches.random("holes"),
                         .shown = shown,
                         .targets = targets});
-  const Matrix<float> outputs = step.training() ? predict(step.dropout(), targets) : predict();
+  const Matrix<float> outputs = step.training() ? predict(shown, step.dropout(), targets) : predict(shown);
   if (layout_.schema.image) {
     stream_.run(PixelLoss{{outputs}, targets, mlp_.output_gradient(), step.row_losses});
   } else {
@@ -73,7 +73,7 @@ void Network::step(const Step& step, Matrix<const float> data, const Hiding& hid
 }
 
 void Network::draw(Matrix<const int> turns, int round, Random random) {
-  const Matrix<float> outputs = predict();
+  const Matrix<float> outputs = predict(shown);
   if (layout_.schema.image) {
     stream_.run(DrawCells<PixelHead>{{outputs}, turns, round, random, shown});
   } else {

@@ -18,9 +18,8 @@ class Network {
   // Hides some observed cells of a batch of `data`, and learns to predict them.
   void step(const Step&, Matrix<const float> data, const Hiding&, const LossWeights&);
 
-  // Returns the head's outputs for the batch in `shown`. For `trained_on`, see
-  // GaussianFill::targets.
-  Matrix<float> predict(const Dropout& = {}, Matrix<float> trained_on = {});
+  // Returns the head's outputs for a batch of cells. For `trained_on`, see GaussianFill::targets.
+  Matrix<float> predict(Matrix<const float> cells, const Dropout& = {}, Matrix<float> trained_on = {});
 
   // Draws the holes of `shown` whose turn is this round.
   void draw(Matrix<const int> turns, int round, Random);

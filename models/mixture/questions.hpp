@@ -1,7 +1,7 @@
 // Questions with known answers, from rows that a network has not trained on.
 //
 // A row that has holes already is as hard as the real ones once a single further cell is hidden:
-// laying another row's holes over it would make it harder. So a trial hides one cell, and with it
+// laying another row's holes over it would make it harder. So a question hides one cell, and with it
 // only those cells that, in this data, tend to go missing along with it.
 #pragma once
 
@@ -13,18 +13,18 @@
 
 namespace fillnet::mixture {
 
-struct Trial {
+struct Question {
   int row;
   std::vector<int> asked;       // columns that are hidden and scored
   std::vector<int> companions;  // only hidden: their own holes usually come in other company
 };
 
-class TrialMaker {
+class QuestionMaker {
  public:
   // Learns from these rows which holes come together.
-  TrialMaker(const Data&, std::span<const int> sample);
+  QuestionMaker(const Data&, std::span<const int> sample);
 
-  Trial make(int row, int column, std::mt19937_64&) const;
+  Question make(int row, int column, std::mt19937_64&) const;
 
  private:
   using Bits = std::vector<uint64_t>;

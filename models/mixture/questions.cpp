@@ -1,10 +1,10 @@
-#include "models/mixture/trials.hpp"
+#include "models/mixture/questions.hpp"
 
 #include <bit>
 
 namespace fillnet::mixture {
 
-TrialMaker::TrialMaker(const Data& data, std::span<const int> sample)
+QuestionMaker::QuestionMaker(const Data& data, std::span<const int> sample)
     : data_(data),
       rows_(static_cast<double>(sample.size())),
       holes_(data.columns(), Bits(sample.size() / 64 + 1)),
@@ -18,7 +18,7 @@ TrialMaker::TrialMaker(const Data& data, std::span<const int> sample)
   }
 }
 
-double TrialMaker::excess(int column, int other) const {
+double QuestionMaker::excess(int column, int other) const {
   double both = 0;
   for (size_t i = 0; i < holes_[column].size(); ++i)
     both += std::popcount(holes_[column][i] & holes_[other][i]);
@@ -34,25 +34,25 @@ double TrialMaker::excess(int column, int other) const {
   return with - without > 3 * noise ? (with - without) / (1 - without) / with : 0;
 }
 
-Trial TrialMaker::make(int row, int column, std::mt19937_64& generator) const {
+Question QuestionMaker::make(int row, int column, std::mt19937_64& generator) const {
   const std::vector<int>& donors = donors_[column];
   const int donor = donors.empty() ? -1 : donors[generator() % donors.size()];
   std::uniform_real_distribution<double> uniform;
 
   // A wide table's row can spare one cell in fifty without getting much harder, which saves many
-  // trials.
+  // questions.
   const double spare = data_.columns() > 100 && !data_.schema.image ? 0.02 : 0;
-  Trial trial{row, {column}};
+  Question question{row, {column}};
   for (int j = 0; j < data_.columns(); ++j) {
     if (j == column || is_hole(data_[row][j])) continue;
     const double chance = uniform(generator);
     if (chance < spare) {
-      trial.asked.push_back(j);
+      question.asked.push_back(j);
     } else if (donor >= 0 && is_hole(data_[donor][j]) && chance < spare + excess(column, j)) {
-      trial.companions.push_back(j);
+      question.companions.push_back(j);
     }
   }
-  return trial;
+  return question;
 }
 
 }  // namespace fillnet::mixture
