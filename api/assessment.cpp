@@ -1,6 +1,7 @@
 #include "api/assessment.hpp"
 
 #include "api/finish.hpp"
+#include "api/steady_errors.hpp"
 #include "io/text.hpp"
 #include "missingness/columns.hpp"
 
@@ -137,31 +138,41 @@ std::vector<int> unseen_holes(const ModelCard& card, const Frame& frame, int row
   return cells;
 }
 
-void record_errors(const std::vector<HeldOutCell>& cells, const Data& trained_on,
-                   const Binding& binding, ModelCard& card) {
+void record_errors(std::vector<HeldOutCell> cells, std::span<const double> foreseen,
+                   const Data& trained_on, const Binding& binding, ModelCard& card) {
   const std::vector<double> typical = typical_values(trained_on, binding, card);
   const std::vector<Finisher> finishers(card.columns.begin(), card.columns.end());
   std::vector<ErrorSum> model(card.columns.begin(), card.columns.end());
   std::vector<ErrorSum> baseline = model;
-  for (const HeldOutCell& cell : cells) {
+  const auto is_steadied = [&](int k) { return !card.image && !has_levels(card.columns[k].role); };
+  for (HeldOutCell& cell : cells) {
     const int k = binding.link(cell.column).k;
-    model[k].add(finishers[k](cell.guess), cell.truth);
-    baseline[k].add(typical[cell.column], cell.truth);
+    cell.guess = finishers[k](cell.guess);
+    model[k].add(cell.guess, cell.truth);
+    if (!is_steadied(k)) baseline[k].add(typical[cell.column], cell.truth);
     if (std::isnan(cell.quantile)) continue;
     const auto bins = static_cast<double>(card.quantile_counts.size());
     ++card.quantile_counts[static_cast<size_t>(std::clamp(cell.quantile * bins, 0.0, bins - 1))];
   }
-  // Where nothing was held out, the observed cells still tell the baseline's error.
+  // A steadied error speaks for all the observed cells, and so must its baseline. They also tell
+  // the baseline's error where nothing was held out.
   const int rows = trained_on.rows();
   for (int i = 0; i < rows; ++i) {
     for (int m = 0; m < trained_on.columns(); ++m) {
       const int k = binding.link(m).k;
       const double truth = trained_on[i][m];
-      if (model[k].cells() == 0 && !is_hole(truth)) baseline[k].add(typical[m], truth);
+      if ((is_steadied(k) || model[k].cells() == 0) && !is_hole(truth))
+        baseline[k].add(typical[m], truth);
     }
   }
   for (size_t k = 0; k < card.columns.size(); ++k) {
     card.errors[k] = {model[k].cells(), model[k].error(), baseline[k].error()};
+  }
+  if (card.image || cells.empty()) return;
+  const std::vector<double> steady = steady_errors(cells, trained_on, foreseen);
+  for (int m = 0; m < trained_on.columns(); ++m) {
+    const int k = binding.link(m).k;
+    if (is_steadied(k) && std::isfinite(steady[m])) card.errors[k].model = steady[m];
   }
 }
 

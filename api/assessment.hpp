@@ -10,8 +10,9 @@
 namespace fillnet {
 
 // Sets the card's errors and quantile counts. The guesses are scored as they would be written.
-void record_errors(const std::vector<HeldOutCell>&, const Data& trained_on, const Binding&,
-                   ModelCard&);
+// `foreseen` is Model::foreseen_errors.
+void record_errors(std::vector<HeldOutCell>, std::span<const double> foreseen,
+                   const Data& trained_on, const Binding&, ModelCard&);
 
 std::vector<ColumnOutcome> explain_columns(const ModelCard&, const Frame&);
 

@@ -46,7 +46,9 @@ void Imputer::fit(const Frame& frame, const Settings& settings, const Monitor& m
     const Data& data = is_whole ? frame.data : part;
 
     model = make_model(card.method, data.schema, device_);
-    record_errors(model->fit(data, settings, monitor), data, binding, card);
+    std::vector<HeldOutCell> held_out = model->fit(data, settings, monitor);
+    const auto foreseen = held_out.empty() ? std::vector<double>{} : model->foreseen_errors(data);
+    record_errors(std::move(held_out), foreseen, data, binding, card);
     card.blind_spots = find_blind_spots(data);
     card.unseen_pixels = find_unseen_pixels(data);
   }
@@ -96,6 +98,14 @@ Frame Imputer::sample(Frame frame, int index, uint64_t seed, Rounding rounding) 
 
 bool Imputer::can_draw() const {
   return model_ ? model_->can_draw() : make_model(card_.method, {{0, 0}}, device_)->can_draw();
+}
+
+std::string Imputer::doubt_about_draws(int count) const {
+  if (!model_ || !model_->draws_too_alike(count)) return "";
+  return fmt::format(
+      "the model does not show that it was trained for {}, so intervals from them may be too "
+      "narrow. Train it again for that many",
+      counted(count, "draw"));
 }
 
 std::vector<ColumnOutcome> Imputer::explain(const Frame& frame) const {

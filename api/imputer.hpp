@@ -35,6 +35,10 @@ class Imputer {
   Frame sample(Frame, int index, uint64_t seed, Rounding = Rounding::like_column);
   bool can_draw() const;
 
+  // A warning for whoever takes this many draws, or nothing. Settings::draws or
+  // Settings::also_draws prevents it.
+  std::string doubt_about_draws(int count) const;
+
   // What `fill` does to each of the frame's columns, and how far to trust it.
   std::vector<ColumnOutcome> explain(const Frame&) const;
 

@@ -11,8 +11,9 @@ namespace fillnet {
 
 FILLNET_HOST_DEVICE inline float draw_cell(const TableHead& head, int row, int cell,
                                            uint32_t first_word, uint32_t second_word) {
-  if (cell < head.numbers()) return head.number(row, cell).draw(first_word, second_word);
-  return static_cast<float>(head.category(row, cell).draw(first_word));
+  if (cell >= head.numbers()) return static_cast<float>(head.category(row, cell).draw(first_word));
+  const float reach = head.reaches ? head.reaches[0][cell] : kNoLimit;
+  return head.number(row, cell).draw(first_word, second_word, reach);
 }
 
 FILLNET_HOST_DEVICE inline float draw_cell(const PixelHead& head, int row, int cell, uint32_t word,

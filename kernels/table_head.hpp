@@ -26,6 +26,8 @@ namespace fillnet {
 
 inline constexpr int kGaussians = 4;
 inline constexpr int kOutputsPerNumber = 3 * kGaussians;
+inline constexpr float kRealWeight = 0.1f;
+inline constexpr float kNoLimit = 1e30f;
 
 struct LossWeights {
   float likelihood = 1;
@@ -34,7 +36,7 @@ struct LossWeights {
   float category = 1;
 
   // A narrow Gaussian that misses has a huge gradient. Each number's is scaled down to this.
-  float most_gradient = 1e30f;
+  float most_gradient = kNoLimit;
 };
 
 struct GaussianMixture {
@@ -68,7 +70,7 @@ struct GaussianMixture {
   template <class Put>
   FILLNET_HOST_DEVICE float loss(float y, const LossWeights& weights, Put put) const {
     float u[kGaussians];
-    float nearest = 1e30f;
+    float nearest = kNoLimit;
     FILLNET_UNROLL for (int k = 0; k < kGaussians; ++k) {
       u[k] = (y - centre[k]) / spread[k];
       nearest = at_most(u[k] * u[k] / 2, nearest);
@@ -102,14 +104,31 @@ struct GaussianMixture {
            weights.squared_error * (m - y) * (m - y) + weights.absolute_error * fabsf(m - y);
   }
 
-  FILLNET_HOST_DEVICE float draw(uint32_t which, uint32_t where) const {
-    float rest = to_uniform(which);
-    float result = 0;
+  // From the nearest of the Gaussians that have real weight, in its spreads.
+  FILLNET_HOST_DEVICE float distance(float y) const {
+    float nearest = kNoLimit;
     FILLNET_UNROLL for (int k = 0; k < kGaussians; ++k) {
-      if (rest >= 0) result = centre[k] + spread[k] * to_normal(where);
-      rest -= weight[k];
+      if (weight[k] >= kRealWeight) nearest = at_most(fabsf(y - centre[k]) / spread[k], nearest);
     }
-    return result;
+    return nearest;
+  }
+
+  // A Gaussian that a row has no use for gets no gradient but on its weight, which never quite
+  // reaches 0. So it lies anywhere, and is picked now and then. A draw at a distance beyond `reach`
+  // is taken from the heaviest Gaussian instead.
+  FILLNET_HOST_DEVICE float draw(uint32_t which, uint32_t where, float reach) const {
+    float rest = to_uniform(which);
+    float picked = 0;
+    float heaviest = 0;
+    float most_weight = 0;
+    FILLNET_UNROLL for (int k = 0; k < kGaussians; ++k) {
+      const float y = centre[k] + spread[k] * to_normal(where);
+      if (rest >= 0) picked = y;
+      rest -= weight[k];
+      if (weight[k] > most_weight) heaviest = y;
+      most_weight = at_least(weight[k], most_weight);
+    }
+    return distance(picked) > reach ? heaviest : picked;
   }
 };
 
@@ -148,6 +167,7 @@ struct TableHead {
   Matrix<const float> filled;         // by GaussianFill; one column for each number
   Matrix<const float> least_spreads;  // one row, an entry for each number
   Matrix<const int> first_outputs;    // one row: where each cell's outputs start, then their count
+  Matrix<const float> reaches;        // optional, for draws: one row, an entry for each number
 
   constexpr int numbers() const { return filled.cols; }
   constexpr int first_output(int cell) const { return first_outputs[0][cell]; }

@@ -34,6 +34,8 @@ struct Settings {
   Architecture network = Architecture::automatic;
   uint64_t seed = 1;
   int draws = 0;  // how many multiple imputations the model is for; 0 for best guesses
+  bool also_draws =
+      false;  // a model for best guesses may be asked for draws too, as a saved one is
 };
 
 // An observed cell that a network was asked to fill without having trained on it.
@@ -52,12 +54,19 @@ class Model {
   // In a table every column must have an observed cell.
   virtual std::vector<HeldOutCell> fit(const Data& data, const Settings&, const Monitor&) = 0;
 
+  // For each of a table's numbers, the root mean square error that the model itself foresees at
+  // these holes, unchecked. Empty, or 0, where it has no opinion.
+  virtual std::vector<double> foreseen_errors(const Data&) { return {}; }
+
   // Replaces each hole by the best single guess. A row's fill depends on that row alone.
   virtual void fill(Data&) = 0;
 
   // Replaces the holes by the random draw with this index (from 0), if the method can draw.
   virtual bool can_draw() const { return false; }
   virtual void draw(Data&, int index, uint64_t seed);
+
+  // Whether it was trained in a way that makes this many draws too much alike for statistics.
+  virtual bool draws_too_alike(int /*count*/) const { return false; }
 
   // Everything that was learned. `load` takes the place of `fit`, and throws if the tensors do not
   // suit the method and the schema.

@@ -33,6 +33,9 @@ class Scaling {
   // Throws if the value is not finite.
   double from_network(int column, float value) const;
 
+  // What 1 on the networks' scale is in the column's own, between the fences.
+  double unit(int column) const { return scales_[column]; }
+
   void save(Tensors&) const;
 
  private:

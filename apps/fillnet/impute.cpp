@@ -59,6 +59,9 @@ void run_impute(ImputeArguments arguments) {
     filled = imputer.fill(frame, rounding);
     write_filled(dataset, filled, arguments.output);
   } else {
+    if (const std::string doubt = imputer.doubt_about_draws(arguments.draws); !doubt.empty()) {
+      Console(false).say(fmt::format("warning: {}, with -m\n", doubt));  // even with --quiet
+    }
     const auto draw = [&](int k) {
       return imputer.sample(frame, k, arguments.settings.seed, rounding);
     };

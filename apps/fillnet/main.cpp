@@ -101,12 +101,13 @@ void add_train(CLI::App& parent, TrainArguments& arguments) {
   app.add_option("DATA", arguments.data, kDataHelp)->required()->type_name("");
   app.add_option("-o,--output", arguments.output, "The model file")->required()->type_name("MODEL");
   app.add_option("-m", arguments.settings.draws,
-                 "Train for N multiple imputations, not for best guesses")
-      ->check(between(1, 10'000))
+                 "Train only for N draws, or with 0 only for best guesses")
+      ->check(between(0, 10'000))
       ->type_name("N");
   add_run_flags(app, arguments);
   app.callback([&app, &arguments] {
     arguments.training_flags = given_training_flags(app);
+    arguments.settings.also_draws = app.count("-m") == 0;
     run_train(arguments);
   });
 }

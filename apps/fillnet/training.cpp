@@ -22,9 +22,9 @@ std::string_view bytes_of(const std::vector<T>& values) {
 std::string fingerprint(const Frame& frame, const TrainArguments& arguments) {
   uint32_t sum = checksum(bytes_of(frame.data.values));
   for (const Column& column : frame.columns) sum = checksum(role_name(column.role), sum);
-  return fmt::format("{:08x} {} {} {} {} {}", sum, FILLNET_VERSION, arguments.settings.seed,
-                     arguments.settings.draws, static_cast<int>(arguments.device.precision),
-                     arguments.training_flags);
+  return fmt::format("{:08x} {} {} {} {} {} {}", sum, FILLNET_VERSION, arguments.settings.seed,
+                     arguments.settings.draws, arguments.settings.also_draws,
+                     static_cast<int>(arguments.device.precision), arguments.training_flags);
 }
 
 Tensors read_checkpoint(const std::string& path, const std::string& run) {

@@ -1,8 +1,6 @@
 // Asks each member about cells of the rows that it held out.
 #pragma once
 
-#include <deque>
-
 #include "models/mixture/blend.hpp"
 #include "models/mixture/member.hpp"
 #include "models/mixture/questions.hpp"
@@ -12,7 +10,7 @@ namespace fillnet::mixture {
 
 class HeldOut {
  public:
-  HeldOut(const Data&, const Layout&, std::deque<Member>&, const RowLists& rows, Random);
+  HeldOut(const Data&, const Layout&, Ensemble&, const RowLists& rows, Random);
 
   const std::vector<Attempt>& attempts() const { return attempts_; }
 

@@ -6,8 +6,9 @@
 namespace fillnet::mixture {
 namespace {
 
-ResidualMlp::Design design_of_one(const Layout& layout, const Tensors& tensors) {
-  ResidualMlp::Design design = ResidualMlp::design_in(tensors, Network::kName);
+ResidualMlp::Design design_of_one(const Layout& layout, const Tensors& tensors,
+                                  const std::string& prefix) {
+  ResidualMlp::Design design = ResidualMlp::design_in(tensors, Network::name(prefix));
   if (design.inputs != layout.features() || design.outputs != layout.outputs()) {
     throw std::runtime_error("the saved network does not fit the saved columns");
   }
@@ -60,7 +61,7 @@ void Answers::add_expected(int row, int cell, float share, float* sums) const {
   if (is_image_) {
     *sums += share * Pixel{.z = head_.outputs[row][cell]}.mean();
   } else if (cell < head_.numbers()) {
-    *sums += share * head_.number(row, cell).mean();
+    *sums += share * number(row, cell).mean();
   } else {
     const Softmax softmax = head_.category(row, cell);
     for (int level = 0; level < softmax.levels; ++level)
@@ -69,7 +70,7 @@ void Answers::add_expected(int row, int cell, float share, float* sums) const {
 }
 
 double Answers::quantile(int row, int cell, float value) const {
-  const GaussianMixture mixture = head_.number(row, cell);
+  const GaussianMixture mixture = number(row, cell);
   double below = 0;
   for (int k = 0; k < kGaussians; ++k) {
     below += mixture.weight[k] *
@@ -78,11 +79,12 @@ double Answers::quantile(int row, int cell, float value) const {
   return below;
 }
 
-Member::Member(Stream& stream, const Layout& layout, const Tensors& tensors, int index)
+Member::Member(Stream& stream, const Layout& layout, const Tensors& tensors,
+               const std::string& prefix, int index)
     : stream_(stream),
       layout_(layout),
-      network_(stream, layout, Priors(layout, tensors, index), design_of_one(layout, tensors),
-               Random{}) {
+      network_(stream, prefix, layout, Priors(layout, tensors, prefix, index),
+               design_of_one(layout, tensors, prefix), Random{}) {
   network_.parameters().load_member(tensors, index);
 }
 
@@ -95,7 +97,7 @@ Answers Member::ask(Matrix<const float> shown) {
   return {stream_, layout_, network_.predict(shown), network_.filled};
 }
 
-void Member::draw(std::vector<float>& cells, Random random) {
+void Member::draw(std::vector<float>& cells, Matrix<const float> reaches, Random random) {
   const size_t width = layout_.cells();
   auto generator = host_generator(random);
   std::vector<int> turns(cells.size());
@@ -106,7 +108,7 @@ void Member::draw(std::vector<float>& cells, Random random) {
   }
 
   const Buffer<int> device_turns(stream_, show(cells), turns);
-  for (int round = 0; round < rounds; ++round) network_.draw(device_turns, round, random);
+  for (int round = 0; round < rounds; ++round) network_.draw(device_turns, round, reaches, random);
   cells = download<float>(stream_, network_.shown);
 }
 

@@ -1,6 +1,7 @@
 // One trained network of the ensemble, ready to answer questions about rows on the host.
 #pragma once
 
+#include <deque>
 #include <span>
 
 #include "models/mixture/network.hpp"
@@ -21,7 +22,8 @@ class Answers {
     return cell < head_.numbers() ? head_.filled[row][cell] : 0;
   }
 
-  // The chance that a table's number is below `value`.
+  // A table's number: its distribution, and the chance that it is below `value`.
+  GaussianMixture number(int row, int cell) const { return head_.number(row, cell); }
   double quantile(int row, int cell, float value) const;
 
  private:
@@ -33,8 +35,8 @@ class Answers {
 
 class Member {
  public:
-  // Takes member `index` of the ensemble whose weights are in `tensors`.
-  Member(Stream&, const Layout&, const Tensors&, int index);
+  // Takes member `index` of the ensemble whose weights are in `tensors`, under this prefix.
+  Member(Stream&, const Layout&, const Tensors&, const std::string& prefix, int index);
 
   // Every pass has this many rows. The same sums in the same order then give a row the same fill
   // alone as among others.
@@ -47,12 +49,27 @@ class Member {
   Answers ask(Matrix<const float> shown);
 
   // Replaces a whole batch's holes by a joint random draw.
-  void draw(std::vector<float>& cells, Random);
+  void draw(std::vector<float>& cells, Matrix<const float> reaches, Random);
 
  private:
   Stream& stream_;
   const Layout& layout_;
   Network network_;
 };
+
+using Ensemble = std::deque<Member>;
+
+// Calls work(rows, cells) for each batch of these rows. Spare rows are zeros.
+template <class Work>
+void for_each_batch(const Layout& layout, const Data& data, std::span<const int> rows, Work work) {
+  const size_t size = Member::batch_rows(layout);
+  for (size_t first = 0; first < rows.size(); first += size) {
+    const auto batch = rows.subspan(first, std::min(size, rows.size() - first));
+    std::vector<float> cells(size * layout.cells());
+    for (size_t i = 0; i < batch.size(); ++i)
+      layout.to_cells(data[batch[i]], &cells[i * layout.cells()]);
+    work(batch, cells);
+  }
+}
 
 }  // namespace fillnet::mixture

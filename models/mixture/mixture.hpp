@@ -2,7 +2,6 @@
 // by hiding cells that are observed. docs/mixture.md describes it.
 #pragma once
 
-#include <deque>
 #include <optional>
 
 #include "models/mixture/blend.hpp"
@@ -17,23 +16,27 @@ class Mixture : public Model {
       : schema_(std::move(schema)), device_(device) {}
 
   std::vector<HeldOutCell> fit(const Data&, const Settings&, const Monitor&) override;
+  std::vector<double> foreseen_errors(const Data&) override;
   void fill(Data&) override;
   bool can_draw() const override { return true; }
   void draw(Data&, int index, uint64_t seed) override;
+  bool draws_too_alike(int count) const override;
   Tensors save() const override;
   void load(const Tensors&) override;
 
  private:
-  // Returns the rows that each member held out.
-  RowLists train(const Data&, const Plan&, const Settings&, const Monitor&);
+  void forget();  // all that is on the stream
   void make_members();
+  Ensemble& drawers() { return for_draws_.empty() ? members_ : for_draws_; }
 
   Schema schema_;
   DeviceOptions device_;
   std::optional<Layout> layout_;
   std::optional<Stream> stream_;
   Tensors weights_;
-  std::deque<Member> members_;
+  Ensemble members_;
+  Ensemble for_draws_;     // with Settings::also_draws
+  Buffer<float> reaches_;  // empty unless the drawers trained on resamples
   std::optional<Blend> blend_;
 };
 

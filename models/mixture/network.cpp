@@ -6,14 +6,14 @@
 
 namespace fillnet::mixture {
 
-Network::Network(Stream& stream, const Layout& layout, const Priors& priors,
-                 const ResidualMlp::Design& design, Random random)
+Network::Network(Stream& stream, const std::string& prefix, const Layout& layout,
+                 const Priors& priors, const ResidualMlp::Design& design, Random random)
     : shown(stream, {design.members, design.rows, layout.cells()}),
       targets(stream, shown),
       filled(stream, {design.members, design.rows, layout.numbers()}),
       stream_(stream),
       layout_(layout),
-      mlp_(stream, kName, design, random),
+      mlp_(stream, name(prefix), design, random),
       features_(stream, {design.members, design.rows, design.inputs}),
       row_weight_(priors.row_weight),
       mean_(stream, {priors.members, 1, priors.numbers}, priors.means),
@@ -33,7 +33,8 @@ Network::Network(Stream& stream, const Layout& layout, const Priors& priors,
   starts_ = upload_row(stream, starts);
 }
 
-Matrix<float> Network::predict(Matrix<const float> cells, const Dropout& dropout, Matrix<float> trained_on) {
+Matrix<float> Network::predict(Matrix<const float> cells, const Dropout& dropout,
+                               Matrix<float> trained_on) {
   if (layout_.numbers() > 0) {
     stream_.run(GaussianFill{.shown = cells,
                              .mean = mean_,
@@ -62,7 +63,8 @@ void Network::step(const Step& step, Matrix<const float> data, const Hiding& hid
                         .random = step.batches.random("holes"),
                         .shown = shown,
                         .targets = targets});
-  const Matrix<float> outputs = step.training() ? predict(shown, step.dropout(), targets) : predict(shown);
+  const Matrix<float> outputs =
+      step.training() ? predict(shown, step.dropout(), targets) : predict(shown);
   if (layout_.schema.image) {
     stream_.run(PixelLoss{{outputs}, targets, mlp_.output_gradient(), step.row_losses});
   } else {
@@ -72,17 +74,17 @@ void Network::step(const Step& step, Matrix<const float> data, const Hiding& hid
   if (step.training()) mlp_.backward(apply(step.optimisers[0]));
 }
 
-void Network::draw(Matrix<const int> turns, int round, Random random) {
+void Network::draw(Matrix<const int> turns, int round, Matrix<const float> reaches, Random random) {
   const Matrix<float> outputs = predict(shown);
   if (layout_.schema.image) {
     stream_.run(DrawCells<PixelHead>{{outputs}, turns, round, random, shown});
   } else {
-    stream_.run(DrawCells<TableHead>{table_head(outputs), turns, round, random, shown});
+    stream_.run(DrawCells<TableHead>{table_head(outputs, reaches), turns, round, random, shown});
   }
 }
 
-TableHead Network::table_head(Matrix<const float> outputs) const {
-  return {outputs, filled, least_spreads_, first_outputs_};
+TableHead Network::table_head(Matrix<const float> outputs, Matrix<const float> reaches) const {
+  return {outputs, filled, least_spreads_, first_outputs_, reaches};
 }
 
 }  // namespace fillnet::mixture

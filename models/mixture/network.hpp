@@ -11,18 +11,21 @@ namespace fillnet::mixture {
 
 class Network {
  public:
-  static constexpr const char* kName = "network";
+  // An ensemble's tensors all start with its prefix.
+  static std::string name(const std::string& prefix) { return prefix + "network"; }
 
-  Network(Stream&, const Layout&, const Priors&, const ResidualMlp::Design&, Random);
+  Network(Stream&, const std::string& prefix, const Layout&, const Priors&,
+          const ResidualMlp::Design&, Random);
 
   // Hides some observed cells of a batch of `data`, and learns to predict them.
   void step(const Step&, Matrix<const float> data, const Hiding&, const LossWeights&);
 
   // Returns the head's outputs for a batch of cells. For `trained_on`, see GaussianFill::targets.
-  Matrix<float> predict(Matrix<const float> cells, const Dropout& = {}, Matrix<float> trained_on = {});
+  Matrix<float> predict(Matrix<const float> cells, const Dropout& = {},
+                        Matrix<float> trained_on = {});
 
-  // Draws the holes of `shown` whose turn is this round.
-  void draw(Matrix<const int> turns, int round, Random);
+  // Draws the holes of `shown` whose turn is this round. For `reaches`, see TableHead.
+  void draw(Matrix<const int> turns, int round, Matrix<const float> reaches, Random);
 
   Parameters& parameters() { return mlp_.parameters(); }
 
@@ -30,7 +33,7 @@ class Network {
   const Buffer<float> shown, targets, filled;
 
  private:
-  TableHead table_head(Matrix<const float> outputs) const;
+  TableHead table_head(Matrix<const float> outputs, Matrix<const float> reaches = {}) const;
 
   Stream& stream_;
   const Layout& layout_;

@@ -23,7 +23,11 @@ struct Plan {
   double step_flops() const {
     return 6 * ResidualMlp::weight_count(network) * network.members * network.rows;
   }
+  double flops() const { return step_flops() * steps; }
 };
+
+// Resamples enough for any number of draws.
+inline constexpr int kEnoughResamples = 10;
 
 Plan make_plan(const Data&, const Layout&, const Settings&);
 

@@ -33,19 +33,19 @@ Priors::Priors(const Data& data, const Layout& layout, const RowLists& rows, int
   row_weight = static_cast<float>(1 / (observed * static_cast<double>(rows[0].size()) + 1));
 }
 
-Priors::Priors(const Layout& layout, const Tensors& tensors, int member)
+Priors::Priors(const Layout& layout, const Tensors& tensors, const std::string& prefix, int member)
     : members(1), numbers(layout.numbers()), group_size(group_size_for(numbers)) {
   const auto take = [&](const std::string& name, int rows, int cols) {
-    const auto values = floats_of_member(tensors, name, member, rows, cols);
+    const auto values = floats_of_member(tensors, prefix + name, member, rows, cols);
     return std::vector(values.begin(), values.end());
   };
   means = take("gaussian.means", 1, numbers);
   covariances = take("gaussian.covariances", numbers, group_size);
 }
 
-void Priors::save(Tensors& tensors) const {
-  tensors["gaussian.means"] = {{members, 1, numbers}, means};
-  tensors["gaussian.covariances"] = {{members, numbers, group_size}, covariances};
+void Priors::save(const std::string& prefix, Tensors& tensors) const {
+  tensors[prefix + "gaussian.means"] = {{members, 1, numbers}, means};
+  tensors[prefix + "gaussian.covariances"] = {{members, numbers, group_size}, covariances};
 }
 
 }  // namespace fillnet::mixture

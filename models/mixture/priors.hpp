@@ -13,8 +13,8 @@ struct Priors {
   Priors(const Data&, const Layout&, const RowLists&, int threads);
 
   // Those of one saved member.
-  Priors(const Layout&, const Tensors&, int member);
-  void save(Tensors&) const;
+  Priors(const Layout&, const Tensors&, const std::string& prefix, int member);
+  void save(const std::string& prefix, Tensors&) const;
 
   int members, numbers, group_size;
   std::vector<float> means;        // members x numbers

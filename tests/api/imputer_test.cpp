@@ -104,10 +104,11 @@ TEST_CASE("a table with nothing to learn needs no model") {
 TEST_CASE("errors are those of the fills as written, beside the mean's and the mode's") {
   const Frame frame = parse_dataset("n,c\n0,a\n10,a\n20,b\n", {}).frame;
   ModelCard card{.columns = frame.columns, .errors{{}, {}}};
-  record_errors({{0, 0, 9, 0.01}, {0, 20, 99, 1}, {1, 1, 1, kHole}, {1, 0, 0, kHole}}, frame.data,
-                Binding(card, frame), card);
-  CHECK(card.errors[0].model == doctest::Approx(std::sqrt(50.0)));
-  CHECK(card.errors[0].baseline == doctest::Approx(10));
+  record_errors(
+      {{0, 0, 9, 0.01}, {0, 10, 10, kHole}, {0, 20, 99, 1}, {1, 1, 1, kHole}, {1, 0, 0, kHole}}, {},
+      frame.data, Binding(card, frame), card);
+  CHECK(card.errors[0].model == doctest::Approx(std::sqrt(100.0 / 3)));
+  CHECK(card.errors[0].baseline == doctest::Approx(std::sqrt(200.0 / 3)));
   CHECK(card.errors[1].model == 0);
   CHECK(card.errors[1].baseline == 0.5);
   CHECK(card.quantile_counts.front() == 1);

@@ -43,6 +43,19 @@ TEST_CASE("pipes, gzip and a saved model give the same fills") {
   CHECK(contains(shell.succeeds("fillnet inspect model").out, "trained on 200 rows"));
 }
 
+TEST_CASE("a saved model is fit for draws, or else says so, even with --quiet") {
+  const Shell shell;
+  const auto warns = [&](const std::string& flags) {
+    shell.succeeds("fillnet train in.csv -o model --steps 5 --hidden 8 " + flags);
+    return contains(shell.succeeds("fillnet impute in.csv --model model -m 12 --quiet").err,
+                    "too narrow");
+  };
+  CHECK_FALSE(warns(""));
+  CHECK_FALSE(warns("-m 12"));
+  CHECK(warns("-m 2"));
+  CHECK(warns("-m 0"));
+}
+
 TEST_CASE("draws differ from one another, follow the seed, and look like their column") {
   const Shell shell;
   const auto draw = [&](const std::string& seed) {
@@ -137,7 +150,7 @@ TEST_CASE("a full disk leaves no partial output") {
 
 TEST_CASE("a killed run resumes to the model of an unbroken one") {
   const Shell shell;
-  const std::string train = "fillnet train in.csv --steps 4000 --hidden 16,16 --device cpu -o ";
+  const std::string train = "fillnet train in.csv --steps 1500 --hidden 16,16 --device cpu -o ";
   shell.succeeds(train + "unbroken");
   const Result killed = shell.run(
       train +

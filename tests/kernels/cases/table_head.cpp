@@ -137,13 +137,18 @@ void table_loss(Trial& t, double share_of_numbers, LossWeights weights) {
   t.expect("row_losses", sums, sum, {.absolute = 1e-5});
 }
 
-void draw_table_cells(Trial& t, double share_of_numbers) {
+void draw_table_cells(Trial& t, double share_of_numbers, bool limited = false) {
   constexpr int kRound = 2;
   const TableOutputs in(t, share_of_numbers);
   const Array& turns = t.input(in.cells, Type::int32, t.integers(4));
   const Array& shown = t.updated(in.cells, Type::fp32, t.with_holes(t.uniform(-1, 1), 0.5));
 
-  t.run(DrawCells<TableHead>{in.head, turns, kRound, t.random(), shown});
+  // Short enough to turn back many draws.
+  const Array& reaches = t.input({1, 1, in.filled.cols}, Type::fp32, t.uniform(0.5, 2));
+  TableHead head = in.head;
+  if (limited) head.reaches = reaches;
+
+  t.run(DrawCells<TableHead>{head, turns, kRound, t.random(), shown});
 
   const auto cell = [&](At at) -> double {
     if (turns(at) != kRound) return shown(at);
@@ -151,9 +156,17 @@ void draw_table_cells(Trial& t, double share_of_numbers) {
     const uint32_t which = t.word(at.member, first);
     if (at.col >= in.numbers) return reference::pick(reference::softmax(in.of(at)), which);
     const reference::Mixture mixture = in.mixture(at, in.of(at));
-    const int k = reference::pick(mixture.weights, which);
-    return mixture.centres[k] +
-           mixture.spreads[k] * reference::normal(t.word(at.member, first + 1));
+    const auto from = [&](auto k) {
+      return mixture.centres[k] +
+             mixture.spreads[k] * reference::normal(t.word(at.member, first + 1));
+    };
+    const double picked = from(reference::pick(mixture.weights, which));
+    for (int k = 0; k < kGaussians; ++k) {
+      const double distance = std::abs(picked - mixture.centres[k]) / mixture.spreads[k];
+      if (!limited || (mixture.weights[k] >= 0.1 && distance <= reaches(0, 0, at.col)))
+        return picked;
+    }
+    return from(std::ranges::max_element(mixture.weights) - mixture.weights.begin());
   };
   t.expect("shown", shown, cell, {.absolute = 1e-5, .holes = true});
 }
@@ -168,6 +181,8 @@ const Cases kTableHeadCases{
      Kind::memory, false},
     {"table_loss/categories", [](Trial& t) { table_loss(t, 0, {}); }, Kind::memory, false},
     {"draw_cells/mixed", [](Trial& t) { draw_table_cells(t, 0.6); }},
+    {"draw_cells/within_reach", [](Trial& t) { draw_table_cells(t, 1, true); }, Kind::memory,
+     false},
     {"draw_cells/categories", [](Trial& t) { draw_table_cells(t, 0); }, Kind::memory, false},
 };
 
