@@ -3,7 +3,7 @@
 #include <fmt/format.h>
 
 #include "engine/host_random.hpp"
-#include "models/mixture/trials.hpp"
+#include "models/mixture/questions.hpp"
 #include "models/rows.hpp"
 
 namespace fillnet::gan {
@@ -149,8 +149,8 @@ std::vector<HeldOutCell> GanModel::try_on(const Data& data, std::span<const int>
   std::shuffle(observed.begin(), observed.end(), generator);
   observed.resize(std::min<size_t>(observed.size(), schema_.image ? 500 : 10'000));
 
-  const mixture::TrialMaker maker(data,
-                                  split_rows(first_rows(data.rows()), 1, 2000, random).validation);
+  const mixture::QuestionMaker maker(
+      data, split_rows(first_rows(data.rows()), 1, 2000, random).validation);
   Data asked{data.schema};
   for (const auto& [row, column] : observed) {
     asked.values.insert(asked.values.end(), data[row].begin(), data[row].end());
