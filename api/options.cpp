@@ -44,7 +44,8 @@ Settings settings_of(const ImputeOptions& options) {
           .network = options.network.empty() ? Architecture::automatic
                                              : choose("network", options.network, kNetworkWords),
           .seed = options.seed,
-          .draws = within("draws", options.draws, 0, 10'000)};
+          .draws = within("draws", options.draws, 0, 10'000),
+          .also_draws = options.also_draws};
 }
 
 DeviceOptions device_of(const ImputeOptions& options) {

@@ -46,9 +46,10 @@ std::string zsh_arguments(const CommandHelp& command, std::string_view rest) {
   std::string call = "_arguments";
   for (const FlagHelp& flag : command.flags) {
     if (flag.is_positional()) continue;
-    const std::string action = choices(flag).empty() ? "_files" : "(" + choices(flag) + ")";
+    const std::string action =
+        choices(flag).empty() ? "_files" : fmt::format("({})", choices(flag));
     const std::string value =
-        flag.value.empty() ? "" : ":" + escaped(flag.value, ":") + ":" + action;
+        flag.value.empty() ? "" : fmt::format(":{}:{}", escaped(flag.value, ":"), action);
     for (const std::string& name : flag.names) {
       const std::string spec = fmt::format("*{}[{}]{}", name, escaped(flag.help, "[]:\\"), value);
       call += fmt::format(" \\\n    \"{}\"", escaped(spec, "\"$`\\"));

@@ -25,8 +25,9 @@ std::string spelled(const FlagHelp& flag, const std::string& names) {
 std::string synopsis(const std::string& call, const CommandHelp& command) {
   std::string line = fmt::format("\\fB{}\\fR", roff(call));
   for (const FlagHelp& flag : command.flags) {
-    if (flag.required) line += " " + spelled(flag, flag.names[0]);
-    if (!flag.required && flag.is_positional()) line += " [" + spelled(flag, flag.names[0]) + "]";
+    const std::string word = spelled(flag, flag.names[0]);
+    if (flag.required) line += fmt::format(" {}", word);
+    if (!flag.required && flag.is_positional()) line += fmt::format(" [{}]", word);
   }
   return line + " [\\fIflags\\fR]\n.br\n";
 }

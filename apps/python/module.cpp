@@ -73,6 +73,8 @@ class PythonModel {
 
   const ModelCard& card() const { return imputer_.card(); }
 
+  std::string doubt_about_draws(int count) const { return imputer_.doubt_about_draws(count); }
+
   nb::bytes to_bytes() const {
     const std::string bytes = imputer_.to_bytes();
     return nb::bytes(bytes.data(), bytes.size());
@@ -177,6 +179,7 @@ void bind_inputs(nb::module_& module) {
       .def_rw("masks", &ImputeOptions::masks)
       .def_rw("network", &ImputeOptions::network)
       .def_rw("draws", &ImputeOptions::draws)
+      .def_rw("also_draws", &ImputeOptions::also_draws)
       .def_rw("seed", &ImputeOptions::seed)
       .def_rw("device", &ImputeOptions::device)
       .def_rw("precision", &ImputeOptions::precision)
@@ -211,6 +214,7 @@ void bind_model(nb::module_& module) {
   nb::class_<PythonModel>(module, "Model")
       .def("fill", &PythonModel::fill, nb::arg("series"), nb::arg("values"), nb::arg("options"),
            nb::arg("draws").none())
+      .def("doubt_about_draws", &PythonModel::doubt_about_draws)
       .def("to_bytes", &PythonModel::to_bytes)
       .def("save", &PythonModel::save)
       .def_prop_ro("names", names)

@@ -30,7 +30,8 @@ struct ImputeOptions {
   double learning_rate = 0;
   std::string masks = "copy";
   std::string network{};
-  int draws = 0;  // how many multiple imputations to train for; 0 for best guesses
+  int draws = 0;            // how many multiple imputations to train for; 0 for best guesses
+  bool also_draws = false;  // train both for best guesses and for any number of draws
   std::uint64_t seed = 1;
 
   std::string device = "auto";
@@ -61,7 +62,8 @@ class FILLNET_API MatrixImputer {
   // Writes the best single guess into each hole.
   void fill(std::span<double> values, std::size_t columns);
 
-  // Writes the random draw with this index, from 0, into the holes.
+  // Writes the random draw with this index, from 0, into the holes. For statistics, train with
+  // `draws` or `also_draws`: other models' draws are too much alike.
   void sample(std::span<double> values, std::size_t columns, int index);
 
   // The command line's model files.

@@ -51,7 +51,10 @@ def test_draws_say_what_they_lack(penguins):
     with pytest.raises(ValueError, match="no random draws"):
         Imputer("mean").fit(penguins).sample(penguins, 2)
     numbers = penguins.select_dtypes("number").to_numpy()
-    assert Imputer(steps=5, draws=2).fit(numbers).sample(numbers, 3).shape == (3, *numbers.shape)
+    assert Imputer(steps=5, also_draws=True).fit(numbers).sample(numbers, 3).shape == (
+        3,
+        *numbers.shape,
+    )
 
 
 def test_threads_share_one_model_and_train_their_own(penguins):

@@ -38,6 +38,7 @@ class Options:
     masks: str
     network: str
     draws: int
+    also_draws: bool
     seed: int
     device: str
     precision: str
@@ -61,6 +62,7 @@ class Model:
     def fill(
         self, series: list[Series], values: NDArray[np.float64], options: Options, draws: int | None
     ) -> tuple[list[Outcome], list[tuple[NDArray[np.float64], list[list[str]]]]]: ...
+    def doubt_about_draws(self, count: int, /) -> str: ...
     def to_bytes(self) -> bytes: ...
     def save(self, path: bytes, /) -> None: ...
 

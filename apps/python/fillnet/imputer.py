@@ -38,6 +38,8 @@ class Imputer(OneToOneFeatureMixin, TransformerMixin, BaseEstimator):  # type: i
         The length of the training, the rows in a step, the hidden layers' widths and Adam's rate.
     draws : int, optional
         Train for this many multiple imputations, and not for best guesses.
+    also_draws : bool
+        Train both for best guesses and for any number of draws, as `fillnet train` does.
     random_state : int, RandomState or None
         The same number gives the same fills.
     device, precision : str
@@ -68,6 +70,7 @@ class Imputer(OneToOneFeatureMixin, TransformerMixin, BaseEstimator):  # type: i
         masks: str = "copy",
         network: str | None = None,
         draws: int | None = None,
+        also_draws: bool = False,
         random_state: int | np.random.RandomState | None = 1,
         device: str = "auto",
         precision: str = "auto",
@@ -91,6 +94,7 @@ class Imputer(OneToOneFeatureMixin, TransformerMixin, BaseEstimator):  # type: i
         self.masks = masks
         self.network = network
         self.draws = draws
+        self.also_draws = also_draws
         self.random_state = random_state
         self.device = device
         self.precision = precision
@@ -119,7 +123,6 @@ class Imputer(OneToOneFeatureMixin, TransformerMixin, BaseEstimator):  # type: i
         self._adopt(model, has_names=all(isinstance(label, str) for label in data.labels))
         self._spellings = {} if isinstance(data, ArrayInput) else data.spellings()
         self._numbering = data.numbering()
-        self._is_for_guesses = not self.draws and not model.pixels
         return self
 
     def transform(self, X: Any) -> Any:
@@ -131,12 +134,8 @@ class Imputer(OneToOneFeatureMixin, TransformerMixin, BaseEstimator):  # type: i
         if not isinstance(m, Integral) or m < 1:
             raise ValueError(f"m is {m!r}, and must be a whole number from 1")
         draws = self._fill(X, int(m))
-        if self._is_for_guesses:
-            warnings.warn(
-                "these draws lack the model's own uncertainty, so pooled intervals will be too "
-                f"narrow. Train for them with Imputer(draws={m})",
-                stacklevel=2,
-            )
+        if doubt := self._model.doubt_about_draws(len(draws)):
+            warnings.warn(f"{doubt}, with draws={m} or also_draws=True", stacklevel=2)
         return np.stack(draws) if isinstance(draws[0], np.ndarray) else draws
 
     def explain(self, X: Any) -> list[ColumnReport]:
@@ -163,7 +162,6 @@ class Imputer(OneToOneFeatureMixin, TransformerMixin, BaseEstimator):  # type: i
         imputer._adopt(model, has_names=all(model.names) and not model.pixels)
         imputer._spellings = {}
         imputer._numbering = None
-        imputer._is_for_guesses = False  # the file does not say
         return imputer
 
     def _adopt(self, model: _native.Model, has_names: bool) -> None:
