@@ -32,6 +32,7 @@ set(CMAKE_INSTALL_RPATH_USE_LINK_PATH ON)  # for dependencies outside the system
 include(GNUInstallDirs)
 include(cmake/dependencies.cmake)
 include(cmake/cuda.cmake)
+include(cmake/mpi.cmake)
 include(cmake/targets.cmake)
 
 # From the bottom up: each folder uses only those before it.

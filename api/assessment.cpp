@@ -95,39 +95,29 @@ std::string describe_doubt(size_t fills, const std::vector<BlindSpot>& spots, co
       count, percent(by_design->share), describe_rows(*by_design, card, binding));
 }
 
-void count_extrapolations(const ModelCard& card, const Binding& binding, const Frame& frame,
-                          std::vector<ColumnOutcome>& outcomes) {
-  if (card.blind_spots.empty()) return;
+// For each column that the model sees.
+std::vector<std::vector<BlindSpot>> spots_by_column(const ModelCard& card, const Binding& binding) {
   std::vector<std::vector<BlindSpot>> spots(binding.schema().columns());
   for (const BlindSpot& spot : card.blind_spots) spots[spot.column].push_back(spot);
+  return spots;
+}
 
-  binding.for_each_chunk(frame, [&](const std::vector<int>& rows, Data& chunk) {
-    for (int r = 0; r < chunk.rows(); ++r) {
-      for (int m = 0; m < chunk.columns(); ++m) {
-        const int j = binding.link(m).j;
-        const auto covers = [&](const BlindSpot& spot) { return spot.covers(chunk[r]); };
-        if (j >= 0 && frame.has_hole(rows[r], j) && std::ranges::any_of(spots[m], covers)) {
-          ++outcomes[frame.column_of(j)].extrapolated;
-        }
-      }
-    }
-  });
+void describe_doubts(const ModelCard& card, const Binding& binding, const Frame& frame,
+                     std::vector<ColumnOutcome>& outcomes) {
+  if (card.image && outcomes[0].extrapolated > 0) {
+    outcomes[0].remark = fmt::format(
+        "{} where no training image has a value, so taken from the pixels nearby. The expected "
+        "error does not cover them",
+        counted(outcomes[0].extrapolated, "fill"));
+    return;
+  }
+  const auto spots = spots_by_column(card, binding);
   for (int m = 0; m < std::ssize(spots); ++m) {
     if (binding.link(m).j < 0 || spots[m].empty()) continue;
     ColumnOutcome& outcome = outcomes[frame.column_of(binding.link(m).j)];
     if (outcome.extrapolated == 0) continue;
     outcome.remark = describe_doubt(outcome.extrapolated, spots[m], card, binding);
   }
-}
-
-void count_unseen_pixels(const ModelCard& card, const Frame& frame, ColumnOutcome& outcome) {
-  for (int i = 0; i < frame.rows(); ++i)
-    outcome.extrapolated += unseen_holes(card, frame, i).size();
-  if (outcome.extrapolated == 0) return;
-  outcome.remark = fmt::format(
-      "{} where no training image has a value, so taken from the pixels nearby. The expected error "
-      "does not cover them",
-      counted(outcome.extrapolated, "fill"));
 }
 
 }  // namespace
@@ -176,12 +166,37 @@ void record_errors(std::vector<HeldOutCell> cells, std::span<const double> fores
   }
 }
 
-std::vector<ColumnOutcome> explain_columns(const ModelCard& card, const Frame& frame) {
+std::vector<size_t> count_extrapolations(const ModelCard& card, const Frame& frame) {
+  std::vector<size_t> counts(frame.columns.size());
+  if (!can_extrapolate(card)) return counts;
   const Binding binding(card, frame);
-  const std::vector<size_t> holes = count_holes(frame);
+  if (card.image) {
+    if (binding.position(0) < 0 || !is_filled(card.columns[0].role)) return counts;
+    for (int i = 0; i < frame.rows(); ++i) counts[0] += unseen_holes(card, frame, i).size();
+    return counts;
+  }
+  const auto spots = spots_by_column(card, binding);
+  binding.for_each_chunk(frame, [&](const std::vector<int>& rows, Data& chunk) {
+    for (int r = 0; r < chunk.rows(); ++r) {
+      for (int m = 0; m < chunk.columns(); ++m) {
+        const int j = binding.link(m).j;
+        const auto covers = [&](const BlindSpot& spot) { return spot.covers(chunk[r]); };
+        if (j >= 0 && frame.has_hole(rows[r], j) && std::ranges::any_of(spots[m], covers)) {
+          ++counts[j];
+        }
+      }
+    }
+  });
+  return counts;
+}
+
+std::vector<ColumnOutcome> explain_columns(const ModelCard& card, const Frame& frame,
+                                           const std::vector<size_t>& holes,
+                                           const std::vector<size_t>& extrapolated) {
+  const Binding binding(card, frame);
   std::vector<ColumnOutcome> outcomes;
   for (size_t j = 0; j < frame.columns.size(); ++j) {
-    outcomes.push_back({label(frame.columns, j), Role::ignored, holes[j]});
+    outcomes.push_back({label(frame.columns, j), Role::ignored, holes[j], extrapolated[j]});
   }
   for (size_t k = 0; k < card.columns.size(); ++k) {
     if (binding.position(k) < 0) continue;
@@ -192,8 +207,7 @@ std::vector<ColumnOutcome> explain_columns(const ModelCard& card, const Frame& f
     if (outcome.holes == 0 || is_filled(outcome.role)) continue;
     outcome.remark = counted(outcome.holes, "hole") + " left: " + reason_left(outcome.role);
   }
-  count_extrapolations(card, binding, frame, outcomes);
-  if (card.image && is_filled(outcomes[0].role)) count_unseen_pixels(card, frame, outcomes[0]);
+  describe_doubts(card, binding, frame, outcomes);
   return outcomes;
 }
 

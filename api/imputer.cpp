@@ -4,6 +4,7 @@
 #include "api/binding.hpp"
 #include "api/finish.hpp"
 #include "io/input.hpp"
+#include "io/limits.hpp"
 #include "io/output.hpp"
 #include "io/text.hpp"
 #include "missingness/unseen_pixels.hpp"
@@ -25,6 +26,17 @@ void fill_constants(Frame& frame, const ModelCard& card, const Binding& binding)
   }
 }
 
+Shares shares_of(const Contents& all, const Binding& binding, bool sees_every_column) {
+  const auto as_seen = [&binding, sees_every_column](Frame frame) {
+    return sees_every_column ? std::move(frame.data) : binding.gather_all(frame);
+  };
+  const auto for_each_piece = [&all, as_seen](const std::function<void(const Data&)>& visit) {
+    all.for_each_piece([&](Frame piece) { visit(as_seen(std::move(piece))); });
+  };
+  return {all.shares, all.rows(), [&all, as_seen](int index) { return as_seen(all.share(index)); },
+          for_each_piece};
+}
+
 }  // namespace
 
 Imputer::Imputer(std::string method, DeviceOptions device)
@@ -35,7 +47,19 @@ Imputer::Imputer(std::string method, DeviceOptions device)
 }
 
 void Imputer::fit(const Frame& frame, const Settings& settings, const Monitor& monitor) {
-  ModelCard card{card_.method, frame.rows(), frame.data.schema.image, frame.columns};
+  const int most_rows = usual_rows_held(std::max(frame.width(), 1), frame.is_images());
+  if (frame.rows() > most_rows) return fit(dealt_contents(frame, most_rows), settings, monitor);
+  fit_shares(frame, nullptr, settings, monitor);
+}
+
+void Imputer::fit(const Contents& contents, const Settings& settings, const Monitor& monitor) {
+  fit_shares(contents.frame, contents.shares > 1 ? &contents : nullptr, settings, monitor);
+}
+
+void Imputer::fit_shares(const Frame& frame, const Contents* all, Settings settings,
+                         const Monitor& monitor) {
+  ModelCard card{card_.method, all != nullptr ? all->rows() : frame.rows(), frame.data.schema.image,
+                 frame.columns};
   card.errors.resize(card.columns.size());
   const Binding binding(card, frame);
   std::unique_ptr<Model> model;
@@ -45,6 +69,8 @@ void Imputer::fit(const Frame& frame, const Settings& settings, const Monitor& m
     const Data part = is_whole ? Data{} : binding.gather_all(frame);
     const Data& data = is_whole ? frame.data : part;
 
+    settings.ranks = size_of(monitor.team);
+    if (all != nullptr) settings.shares = shares_of(*all, binding, is_whole);
     model = make_model(card.method, data.schema, device_);
     std::vector<HeldOutCell> held_out = model->fit(data, settings, monitor);
     const auto foreseen = held_out.empty() ? std::vector<double>{} : model->foreseen_errors(data);
@@ -89,7 +115,8 @@ Frame Imputer::fill(Frame frame, Rounding rounding) {
   return fill_with(std::move(frame), rounding, [&](Data& chunk) { model_->fill(chunk); });
 }
 
-Frame Imputer::sample(Frame frame, int index, uint64_t seed, Rounding rounding) {
+Frame Imputer::sample(Frame frame, int index, uint64_t seed, Rounding rounding, int first_row) {
+  seed += first_row * kGoldenRatio;
   return fill_with(std::move(frame), rounding, [&](Data& chunk) {
     model_->draw(chunk, index, seed);
     seed += kGoldenRatio;
@@ -109,7 +136,19 @@ std::string Imputer::doubt_about_draws(int count) const {
 }
 
 std::vector<ColumnOutcome> Imputer::explain(const Frame& frame) const {
-  return explain_columns(card_, frame);
+  return explain_columns(card_, frame, count_holes(frame), count_extrapolations(card_, frame));
+}
+
+std::vector<ColumnOutcome> Imputer::explain(const Contents& contents) const {
+  std::vector<size_t> extrapolated = count_extrapolations(card_, contents.frame);
+  if (contents.shares > 1 && can_extrapolate(card_)) {
+    std::ranges::fill(extrapolated, 0);
+    contents.for_each_piece([&](const Frame& piece) {
+      std::ranges::transform(count_extrapolations(card_, piece), extrapolated, extrapolated.begin(),
+                             std::plus());
+    });
+  }
+  return explain_columns(card_, contents.frame, contents.holes, extrapolated);
 }
 
 std::string Imputer::to_bytes() const {

@@ -1,11 +1,14 @@
 #include "engine/adam.hpp"
 
+#include "kernels/rank_average.hpp"
+
 namespace fillnet {
 
-Adam::Adam(Parameters& parameters, const AdamSettings& settings, const uint32_t* steps)
+Adam::Adam(Parameters& parameters, const AdamSettings& settings, const uint32_t* steps, Team* team)
     : parameters_(parameters),
       settings_(settings),
       steps_(steps),
+      team_(team),
       means_(parameters.make_arena()),
       squares_(parameters.make_arena()) {}
 
@@ -17,7 +20,10 @@ AdamTensor Adam::tensor(Parameters::Id id) const {
           .squares = parameters_.in(squares_, id).data};
 }
 
-void Adam::update() {
+void Adam::update() const {
+  if (team_ != nullptr) {
+    parameters_.stream().run(RankAverage{team_, parameters_.gradients(0).data, parameters_.size()});
+  }
   for (Parameters::Id id = 0; id < parameters_.tensor_count(); ++id) {
     if (parameters_.is_learned(id))
       parameters_.stream().run(AdamUpdate{settings_, steps_, tensor(id)});
@@ -32,6 +38,12 @@ void Adam::save(Tensors& tensors) const {
 void Adam::load(const Tensors& tensors) {
   parameters_.load(means_, ".adam_mean", tensors);
   parameters_.load(squares_, ".adam_square", tensors);
+}
+
+void finish_backward(Stream& stream, WeightGradients weight_gradients) {
+  stream.backend().join();
+  const auto [use, adam] = weight_gradients;
+  if (use == WeightGradients::Use::store && adam != nullptr) adam->update();
 }
 
 }  // namespace fillnet

@@ -6,8 +6,13 @@
 
 namespace fillnet {
 
-Batches::Batches(Stream& stream, const RowLists& lists, int size, int planned_steps, Random random)
-    : stream_(stream), size_(size), random_(random) {
+Batches::Batches(Stream& stream, const RowLists& lists, int size, int planned_steps, Random random,
+                 const Team* team)
+    : stream_(stream),
+      size_(size),
+      whole_size_(size * size_of(team)),
+      rank_(rank_in(team)),
+      random_(random) {
   const auto members = static_cast<int>(lists.size());
   const auto length = static_cast<int>(lists.at(0).size());
   if (length == 0) throw std::logic_error("there are no rows to make batches of");
@@ -16,13 +21,13 @@ Batches::Batches(Stream& stream, const RowLists& lists, int size, int planned_st
   lists_ = {stream, {members, 1, length}, joined};
 
   constexpr int kRowsPerDeal = 1 << 18;
-  const int steps_per_deal = std::clamp(kRowsPerDeal / size, 1, planned_steps);
-  order_ = {stream, {members, 1, round_up(steps_per_deal * size, length)}};
+  const int steps_per_deal = std::clamp(kRowsPerDeal / whole_size_, 1, planned_steps);
+  order_ = {stream, {members, 1, round_up(steps_per_deal * whole_size_, length)}};
   steps_ = {stream, {1, 1, members}};
 }
 
 int Batches::seek(int step) {
-  const int steps_per_deal = order_.cols / size_;
+  const int steps_per_deal = order_.cols / whole_size_;
   if (dealt_ != step / steps_per_deal) {
     dealt_ = step / steps_per_deal;
     stream_.run(Shuffle{lists_, random_.fork("order").fork(dealt_), order_});
@@ -31,12 +36,19 @@ int Batches::seek(int step) {
   return steps_per_deal - step % steps_per_deal;
 }
 
+BatchRows Batches::rows() const {
+  return {{order_.shape(), order_.data + static_cast<ptrdiff_t>(rank_) * size_},
+          steps_.data,
+          whole_size_};
+}
+
 void Batches::gather(Matrix<const float> data, Matrix<float> batch) const {
   stream_.run(Gather{data, rows(), batch});
 }
 
 Random Batches::random(std::string_view purpose) const {
   Random forked = random_.fork(purpose);
+  forked.part = rank_;
   forked.steps = steps_.data;
   return forked;
 }

@@ -3,12 +3,15 @@
 // Each member goes through its own list of rows in a fresh random order every epoch. A batch may
 // straddle two epochs, so all are full. The order of many epochs is dealt at once and kept on the
 // device, where a replayed step finds its rows from the step count alone.
+//
+// In a team, every rank deals the same order, and takes its own part of each batch.
 #pragma once
 
 #include <vector>
 
 #include "engine/buffer.hpp"
 #include "kernels/batch.hpp"
+#include "kernels/team.hpp"
 
 namespace fillnet {
 
@@ -17,7 +20,8 @@ using RowLists = std::vector<std::vector<int>>;
 
 class Batches {
  public:
-  Batches(Stream&, const RowLists&, int size, int planned_steps, Random);
+  // `size` is that of this rank's part.
+  Batches(Stream&, const RowLists&, int size, int planned_steps, Random, const Team* = nullptr);
 
   // Between steps: moves to this step. Returns how many can be taken before the next call.
   int seek(int step);
@@ -25,7 +29,7 @@ class Batches {
   // Within a step.
   void gather(Matrix<const float> data, Matrix<float> batch) const;
   void advance() const { stream_.run(Tick{steps_.data, members()}); }
-  BatchRows rows() const { return {order_, steps_.data, size_}; }
+  BatchRows rows() const;
 
   // A source whose draws are new at every step.
   Random random(std::string_view purpose) const;
@@ -37,6 +41,8 @@ class Batches {
  private:
   Stream& stream_;
   int size_;
+  int whole_size_;  // over all the ranks
+  int rank_;
   Random random_;
   Buffer<int> lists_, order_;
   Buffer<uint32_t> steps_;

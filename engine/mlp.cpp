@@ -41,7 +41,7 @@ void Mlp::backward(WeightGradients weight_gradients, Operand input_gradient) {
                         i > 0 ? gradients_[i - 1].with_rows(rows_) : input_gradient,
                         weight_gradients);
   }
-  parameters_.stream().backend().join();
+  finish_backward(parameters_.stream(), weight_gradients);
 }
 
 // The backward pass ran from the last layer to the first, so its own gradient runs the other way.

@@ -5,6 +5,7 @@
 #include <string>
 
 #include "engine/tensors.hpp"
+#include "kernels/team.hpp"
 
 namespace fillnet {
 
@@ -28,6 +29,10 @@ struct Monitor {
   // A checkpoint of a run on the same data with the same settings. The result is then the one that
   // the unbroken run would have given.
   Tensors resume;
+
+  // The ranks that train together, each on a part of every batch. All need the same data, settings
+  // and `resume`, and all end with the same weights.
+  Team* team = nullptr;
 };
 
 }  // namespace fillnet

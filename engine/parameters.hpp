@@ -52,6 +52,7 @@ class Parameters {
   Stream& stream() const { return stream_; }
   int members() const { return members_; }
   size_t tensor_count() const { return entries_.size(); }
+  size_t size() const { return size_; }  // of an arena, which starts with tensor 0
 
  private:
   struct Entry {

@@ -73,7 +73,7 @@ void ResidualMlp::backward(WeightGradients weight_gradients) {
     gradient = normalise_backward(block.norm, true);
   }
   first_.backward(gradient, {}, weight_gradients);
-  stream_.backend().join();
+  finish_backward(stream_, weight_gradients);
 }
 
 ResidualMlp::Design ResidualMlp::design_in(const Tensors& tensors, const std::string& name) {

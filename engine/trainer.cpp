@@ -14,15 +14,32 @@ namespace {
 
 constexpr double kNotMeasured = std::numeric_limits<double>::quiet_NaN();
 
+// Ranks must decide alike, and so decide by this.
+double mean_over(Team* team, double value) {
+  if (team != nullptr) team->sum(std::span(&value, 1));
+  return value / size_of(team);
+}
+
+void check_same_device(Team* team, Backend& backend) {
+  const std::string own = fmt::format("{} in {}", backend.gpu() != nullptr ? "cuda" : "cpu",
+                                      name_of(backend.precision()));
+  const std::string first = team != nullptr ? team->broadcast(own) : own;
+  if (own == first) return;
+  throw std::runtime_error(fmt::format(
+      "it would train on {}, and rank 0 on {}. Set --device and --precision", own, first));
+}
+
 // A stage's step over one set of rows, ready to be replayed.
 class Pass {
  public:
-  Pass(Stream& stream, const Stage& stage, const RowLists& rows, int planned_steps, Random random)
-      : batches(stream, rows, stage.batch, planned_steps, random),
+  Pass(Stream& stream, const Stage& stage, const RowLists& rows, int planned_steps, Random random,
+       Team* team)
+      : batches(stream, rows, stage.batch, planned_steps, random, team),
         stream_(stream),
+        team_(team),
         name_(stage.name),
         row_losses_(stream, {1, 1, batches.members() * stage.batch}),
-        graph_(stream, batches.members(), [this, &stage] {
+        graph_(stream, team != nullptr ? 1 : batches.members(), [this, &stage] {
           stage.step({batches, row_losses_.data, optimisers});
           batches.advance();
         }) {}
@@ -37,7 +54,7 @@ class Pass {
       step += count;
     }
     const std::vector<float> sums = download<float>(stream_, row_losses_);
-    const double total = std::accumulate(sums.begin(), sums.end(), 0.);
+    const double total = mean_over(team_, std::accumulate(sums.begin(), sums.end(), 0.));
     if (!std::isfinite(total)) {
       throw std::runtime_error(fmt::format(
           "training diverged: the loss of the {} is not finite. Try a lower learning rate", name_));
@@ -50,6 +67,7 @@ class Pass {
 
  private:
   Stream& stream_;
+  Team* team_;
   std::string name_;
   Buffer<float> row_losses_;
   StepGraph graph_;
@@ -58,10 +76,12 @@ class Pass {
 // A stage in progress: all that a checkpoint must hold.
 class Run {
  public:
-  Run(Stream& stream, const Stage& stage, Random random)
-      : stage_(stage), training_(stream, stage, stage.training_rows, stage.steps, random) {
+  Run(Stream& stream, const Stage& stage, Random random, Team* team)
+      : stage_(stage), training_(stream, stage, stage.training_rows, stage.steps, random, team) {
+    const int batch = stage.batch * size_of(team);
+    epoch_steps_ = divide_up(static_cast<int>(stage.training_rows[0].size()), batch);
     for (const auto& [parameters, adam] : stage.learners) {
-      training_.optimisers.emplace_back(*parameters, adam, training_.batches.steps());
+      training_.optimisers.emplace_back(*parameters, adam, training_.batches.steps(), team);
     }
     for (const Learner& learner : stage.learners) {
       if (stage.averaged_share > 0) averages_.push_back(learner.parameters->make_arena());
@@ -71,9 +91,9 @@ class Run {
     // A few rows are gone through several times, with other random draws, to steady the loss.
     constexpr int kLeastRows = 1024;
     const int rows = std::max(static_cast<int>(stage.validation_rows[0].size()), kLeastRows);
-    validation_steps_ = divide_up(rows, stage.batch);
+    validation_steps_ = divide_up(rows, batch);
     validation_.emplace(stream, stage, stage.validation_rows, validation_steps_,
-                        random.fork("validation"));
+                        random.fork("validation"), team);
     for (const Learner& learner : stage.learners) best_.push_back(learner.parameters->make_arena());
   }
 
@@ -82,6 +102,10 @@ class Run {
 
   // Takes up to `count` steps. Returns their loss, and the validation loss if one fell due.
   std::pair<double, double> advance(int count) {
+    if (stage_.before_epoch) {
+      stage_.before_epoch(step_ / epoch_steps_, divide_up(stage_.steps, epoch_steps_));
+      count = std::min(count, epoch_steps_ - step_ % epoch_steps_);
+    }
     const int to_validate = next_of(validation_ ? stage_.validations : 1);
     const int to_average = next_of(averages_.empty() ? 1 : kAverages);
     const int last = step_ + std::min(count, std::min(to_validate, to_average) - step_);
@@ -163,6 +187,7 @@ class Run {
   const Stage& stage_;
   Pass training_;
   std::optional<Pass> validation_;
+  int epoch_steps_ = 0;
   int validation_steps_ = 0;
   int step_ = 0;
   int failures_ = 0;
@@ -201,17 +226,20 @@ void Trainer::train(const Stage& stage) {
     return;
   }
 
-  Run run(stream_, stage, random_.fork(stage.name));
+  check_same_device(monitor_.team, stream_.backend());
+  Run run(stream_, stage, random_.fork(stage.name), monitor_.team);
   run.resume(monitor_.resume);
   const std::string device = stream_.backend().description();
 
   // The host looks in a hundred times, or more if that would leave it deaf for long.
-  constexpr auto kLongestSilence = std::chrono::milliseconds(100);
+  constexpr double kLongestSilence = 0.1;  // seconds
   const int most_steps = divide_up(stage.steps, 100);
   for (int count = 1; !run.ended();) {
     const auto start = Clock::now();
     const auto [loss, validation_loss] = run.advance(count);
-    if (Clock::now() - start < kLongestSilence) count = std::min(2 * count, most_steps);
+    const double seconds = std::chrono::duration<double>(Clock::now() - start).count();
+    if (mean_over(monitor_.team, seconds) < kLongestSilence)
+      count = std::min(2 * count, most_steps);
 
     if (checkpoint_is_due()) {
       Tensors checkpoint = finished_;

@@ -49,7 +49,11 @@ struct Stage {
   // rate.
   double averaged_share = 0;
 
-  int batch = 0;
+  // For rows that take turns on the device. It is called before any steps of an epoch, counted from
+  // 0, and may be called again for the same one.
+  std::function<void(int epoch, int epochs)> before_epoch;
+
+  int batch = 0;  // in a team, this rank's part of it
   int steps = 0;
   double share = 1;  // of the whole run's work, for the progress bar
 };

@@ -39,6 +39,7 @@ ImageShape common_shape(const Album& album) {
     shape.channels = std::max(shape.channels, picture.colours());
   }
   check_image_size(album.files.size(), shape.height, shape.width, shape.channels);
+  check_cells(album.files.size(), size_t{1} * shape.height * shape.width * shape.channels);
   return shape;
 }
 

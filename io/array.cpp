@@ -1,9 +1,9 @@
 #include "io/array.hpp"
 
 #include <array>
+#include <bit>
 
 #include "io/cell_kinds.hpp"
-#include "io/hole_codes.hpp"
 #include "io/idx.hpp"
 #include "io/limits.hpp"
 #include "io/npy.hpp"
@@ -29,9 +29,7 @@ FourAxes frame_axes(const Array& array) {
   return {rows, second, third, last};
 }
 
-// Calls visit(offset) for each element, with the last axis fastest.
-template <class Visit>
-void for_each_offset(size_t start, const FourAxes& axes, Visit visit) {
+std::vector<size_t> offsets_in_row(const FourAxes& axes) {
   std::vector<size_t> in_row;
   for (size_t y = 0; y < axes[1].size; ++y) {
     for (size_t x = 0; x < axes[2].size; ++x) {
@@ -40,6 +38,13 @@ void for_each_offset(size_t start, const FourAxes& axes, Visit visit) {
       }
     }
   }
+  return in_row;
+}
+
+// Calls visit(offset) for each element, with the last axis fastest.
+template <class Visit>
+void for_each_offset(size_t start, const FourAxes& axes, Visit visit) {
+  const std::vector<size_t> in_row = offsets_in_row(axes);
   for (size_t i = 0; i < axes[0].size; ++i) {
     for (const size_t offset : in_row) visit(start + i * axes[0].stride + offset);
   }
@@ -56,16 +61,57 @@ std::optional<ImageShape> checked_image_shape(const Array& array) {
                     static_cast<int>(channels.size)};
 }
 
-std::string filled_bytes(const Array& array, const Frame& given, const Frame& filled) {
-  std::string bytes = array.bytes;
-  size_t cell = 0;
-  for_each_offset(array.start, frame_axes(array), [&](size_t offset) {
-    const double value = filled.data.values[cell];
-    if (is_hole(given.data.values[cell++]) != is_hole(value)) {
-      store_element(value, array.type, &bytes[offset]);
-    }
+// In Fortran order the rows are interleaved, and so all are one piece.
+std::vector<int> cut_into_pieces(const Array& array, size_t width, size_t piece_cells) {
+  const Axis rows = array.axes[0];
+  const bool are_apart = std::all_of(array.axes.begin() + 1, array.axes.end(), [&](Axis axis) {
+    return (axis.size - 1) * axis.stride < rows.stride;
   });
-  return bytes;
+  if (!are_apart) check_cells(rows.size, width);
+  // A power of two wastes no part of a model's batch.
+  const size_t step = are_apart ? std::bit_floor(piece_cells / width + 1) : rows.size;
+  std::vector<int> starts;
+  for (size_t row = 0; row < rows.size; row += step) starts.push_back(static_cast<int>(row));
+  starts.push_back(static_cast<int>(rows.size));
+  return starts;
+}
+
+// Some rows in memory. The first piece has the header too, and the pieces are the file.
+struct ArrayPiece {
+  ArrayPiece(const Array& array, size_t first_row, size_t rows)
+      : start(first_row == 0 ? array.start : 0), axes(frame_axes(array)) {
+    const size_t first = array.start + first_row * axes[0].stride - start;
+    const bool is_last = first_row + rows == axes[0].size;
+    bytes = array.bytes.read(first, is_last ? std::string::npos : start + rows * axes[0].stride);
+    axes[0].size = rows;
+  }
+
+  std::string bytes;
+  size_t start;
+  FourAxes axes;  // as a Frame has them
+};
+
+// `markers` are those of each column, or of all pixels.
+Block read_piece(const Array& array, const std::vector<Markers>& markers, int first_row, int rows,
+                 const RowTest& is_wanted) {
+  const ArrayPiece piece(array, first_row, rows);
+  const std::vector<size_t> in_row = offsets_in_row(piece.axes);
+  std::vector<size_t> starts;
+  for (int i = 0; i < rows; ++i) {
+    if (is_wanted(first_row + i)) starts.push_back(piece.start + i * piece.axes[0].stride);
+  }
+  const size_t size = starts.size() * in_row.size();
+  Block block;
+  block.values.reserve(size);
+  for (const size_t start : starts) {
+    for (size_t j = 0; j < in_row.size(); ++j) {
+      const double value = load_element(&piece.bytes[start + in_row[j]], array.type);
+      const Markers::Kind kind = markers[markers.size() == 1 ? 0 : j].of_number(value);
+      if (kind == Markers::Kind::kept) block.keep(block.values.size(), size);
+      block.values.push_back(kind == Markers::Kind::none ? value : kHole);
+    }
+  }
+  return block;
 }
 
 }  // namespace
@@ -88,7 +134,7 @@ void set_packed_axes(Array& array, const std::vector<size_t>& shape, bool first_
   if (stride < present) fail("it has {} after its data", counted(present - stride, "byte"));
 }
 
-Frame read_frame(const Array& array, const ReadOptions& options) {
+Contents read_contents(const Array& array, const ReadOptions& options) {
   const std::optional<ImageShape> image = checked_image_shape(array);
   const FourAxes axes = frame_axes(array);
   std::vector<Column> columns(image ? 1 : axes[1].size);
@@ -98,47 +144,51 @@ Frame read_frame(const Array& array, const ReadOptions& options) {
     fail("an array holds only numbers: for categories, save the table as CSV");
   }
 
-  const std::vector<Markers> markers(columns.begin(), columns.end());
-  const size_t size = axes[0].size * axes[1].size * axes[2].size * axes[3].size;
-  std::vector<double> values;
-  values.reserve(size);
-  std::vector<bool> kept;
-  for_each_offset(array.start, axes, [&](size_t offset) {
-    const double value = load_element(&array.bytes[offset], array.type);
-    const Markers::Kind kind = markers[image ? 0 : values.size() % markers.size()].of_number(value);
-    if (kind == Markers::Kind::kept) {
-      kept.resize(size);
-      kept[values.size()] = true;
+  const size_t width = axes[1].size * axes[2].size * axes[3].size;
+  const std::vector<int> starts = cut_into_pieces(array, width, options.piece_size);
+  const auto read = [array, starts, markers = std::vector<Markers>(columns.begin(), columns.end())](
+                        int k, const RowTest& is_wanted) {
+    return read_piece(array, markers, starts[k], starts[k + 1] - starts[k], is_wanted);
+  };
+  Census census(starts, width, image, options);
+  for_each_piece(
+      static_cast<int>(starts.size()) - 1, options.threads, [&](int k) { return read(k, any_row); },
+      [&](const Block& block) { census.add(block); });
+  Contents contents = census.finish(std::move(columns), origins);
+  contents.reread = read;
+  return contents;
+}
+
+std::string filled_piece(const Array& array, int first_row, const Frame& given,
+                         const Frame& filled) {
+  ArrayPiece piece(array, first_row, given.rows());
+  size_t cell = 0;
+  for_each_offset(piece.start, piece.axes, [&](size_t offset) {
+    const double value = filled.data.values[cell];
+    if (is_hole(given.data.values[cell++]) != is_hole(value)) {
+      store_element(value, array.type, &piece.bytes[offset]);
     }
-    values.push_back(kind == Markers::Kind::none ? value : kHole);
   });
-
-  Frame frame = make_frame(std::move(columns), std::move(values), image);
-  frame.kept = std::move(kept);
-  if (!image) refuse_hole_codes(frame, origins);
-  return frame;
+  return std::move(piece.bytes);
 }
 
-void write_array(const Array& array, const Frame& given, const Frame& filled, OutputFile& file) {
-  file.write(filled_bytes(array, given, filled));
-}
-
-void write_array_draws(const Array& array, const Frame& given, int draws,
-                       const std::function<Frame(int)>& draw, OutputFile& file) {
+std::string stack_header(const Array& array, int draws) {
+  if (array.format == ArrayFormat::cifar) return "";
   std::vector<size_t> shape{static_cast<size_t>(draws)};
   for (const Axis& axis : array.axes) shape.push_back(axis.size);
-  if (array.format == ArrayFormat::npy) file.write(npy_header(array.type, shape));
-  if (array.format == ArrayFormat::idx) file.write(idx_header(array.type, shape));
+  return (array.format == ArrayFormat::npy ? npy_header : idx_header)(array.type, shape);
+}
 
-  for (int k = 0; k < draws; ++k) {
-    const std::string bytes = filled_bytes(array, given, draw(k));
-    std::string packed;
-    if (array.format != ArrayFormat::cifar) {
-      for_each_offset(array.start, padded(array.axes),
-                      [&](size_t offset) { packed.append(bytes, offset, array.type.size); });
-    }
-    file.write(array.format == ArrayFormat::cifar ? bytes : packed);
-  }
+std::string stacked_piece(const Array& array, int first_row, const Frame& given,
+                          const Frame& drawn) {
+  std::string bytes = filled_piece(array, first_row, given, drawn);
+  if (array.format == ArrayFormat::cifar) return bytes;
+  FourAxes axes = padded(array.axes);
+  axes[0].size = given.rows();
+  std::string packed;
+  for_each_offset(first_row == 0 ? array.start : 0, axes,
+                  [&](size_t offset) { packed.append(bytes, offset, array.type.size); });
+  return packed;
 }
 
 }  // namespace fillnet

@@ -2,13 +2,12 @@
 // fixed strides, so a hole is filled by overwriting its bytes in a copy.
 #pragma once
 
-#include <functional>
 #include <string>
 #include <vector>
 
+#include "io/bytes.hpp"
+#include "io/contents.hpp"
 #include "io/element.hpp"
-#include "io/output.hpp"
-#include "io/read_options.hpp"
 
 namespace fillnet {
 
@@ -21,7 +20,7 @@ struct Axis {
 
 struct Array {
   ArrayFormat format;
-  std::string bytes;
+  Bytes bytes;
   size_t start;  // of the first element
   ElementType type;
   std::vector<Axis> axes;  // rows [x columns], or images x height x width [x channels]
@@ -31,13 +30,14 @@ struct Array {
 void set_packed_axes(Array&, const std::vector<size_t>& shape, bool first_axis_fastest);
 
 // Of the options, `na`, `keep`, `ignore`, `number` and `bounds` apply.
-Frame read_frame(const Array&, const ReadOptions&);
+Contents read_contents(const Array&, const ReadOptions&);
 
-// Writes the cells that are a hole in just one of the two frames. Only floats can become holes.
-void write_array(const Array&, const Frame& given, const Frame& filled, OutputFile&);
+// The bytes of the piece that starts at this row, with the cells changed that are a hole in just
+// one of the two frames. Only floats can become holes.
+std::string filled_piece(const Array&, int first_row, const Frame& given, const Frame& filled);
 
-// Stacks the draws on a new first axis. CIFAR-10 has no header, so its batches follow one another.
-void write_array_draws(const Array&, const Frame& given, int draws,
-                       const std::function<Frame(int)>& draw, OutputFile&);
+// Draws are stacked on a new first axis. CIFAR-10 has no header, so its batches follow one another.
+std::string stack_header(const Array&, int draws);
+std::string stacked_piece(const Array&, int first_row, const Frame& given, const Frame& drawn);
 
 }  // namespace fillnet

@@ -1,5 +1,6 @@
 #include "io/csv.hpp"
 
+#include <array>
 #include <exception>
 #include <map>
 
@@ -19,13 +20,18 @@ bool is_space(char c) { return c == ' ' || c == '\t'; }
 
 class RowSplitter {
  public:
-  RowSplitter(std::string_view text, size_t start, Dialect dialect)
-      : text_(text), at_(start), dialect_(dialect), other_(dialect.aligned ? '\t' : '\n') {}
+  RowSplitter(std::string_view text, size_t start, Dialect dialect, size_t first_line)
+      : text_(text),
+        at_(start),
+        dialect_(dialect),
+        first_line_(first_line),
+        other_(dialect.aligned ? '\t' : '\n') {}
 
   size_t split(Cells& cells) {
     cells.clear();
     if (dialect_.aligned) skip_spaces();
     do {
+      if (!dialect_.aligned) take_plain_cells(cells);
       if (cells.size() > kMaxColumns) {
         fail("line {} is past the limit of {} columns", line(at_), with_commas(kMaxColumns));
       }
@@ -37,7 +43,7 @@ class RowSplitter {
   }
 
  private:
-  size_t line(size_t offset) const { return line_at(text_, offset); }
+  size_t line(size_t offset) const { return first_line_ - 1 + line_at(text_, offset); }
   bool at_row_end() const { return at_ == text_.size() || is_line_end(text_[at_]); }
   bool ends_cell(char c) const { return c == dialect_.separator || c == other_ || is_line_end(c); }
 
@@ -73,6 +79,30 @@ class RowSplitter {
     return close + 1;
   }
 
+  // Takes the cells whose separators come before the next quote or line end. It finds them with no
+  // branch, since one would be mispredicted at nearly every cell.
+  void take_plain_cells(Cells& cells) {
+    constexpr size_t kReach = 256;
+    static constexpr auto kStops = [] {
+      std::array<bool, 256> stops{};
+      stops['"'] = stops['\n'] = stops['\r'] = true;
+      return stops;
+    }();
+    const std::string_view ahead = text_.substr(at_, kReach);
+    const char separator = dialect_.separator;
+    std::array<uint16_t, kReach> ends;
+    size_t count = 0;
+    for (size_t i = 0; i < ahead.size() && !kStops[static_cast<uint8_t>(ahead[i])]; ++i) {
+      ends[count] = static_cast<uint16_t>(i);
+      count += ahead[i] == separator ? 1 : 0;
+    }
+    size_t start = 0;
+    for (size_t k = 0; k < count; start = ends[k++] + 1) {
+      cells.emplace_back(ahead.data() + start, ends[k] - start);
+    }
+    at_ += start;
+  }
+
   std::string_view take_cell() {
     const size_t start = at_;
     size_t end = after_padding(start);
@@ -88,6 +118,7 @@ class RowSplitter {
   std::string_view text_;
   size_t at_;
   Dialect dialect_;
+  size_t first_line_;
   char other_;  // a second separator, or a line end if there is none
 };
 
@@ -133,14 +164,17 @@ double fitness(const std::vector<SampleRow>& rows, Dialect dialect) {
 
 }  // namespace
 
-size_t split_row(std::string_view text, size_t start, Dialect dialect, Cells& cells) {
-  return RowSplitter(text, start, dialect).split(cells);
+size_t split_row(std::string_view text, size_t start, Dialect dialect, Cells& cells,
+                 size_t first_line) {
+  return RowSplitter(text, start, dialect, first_line).split(cells);
 }
 
 size_t line_at(std::string_view text, size_t offset) {
+  const std::string_view before = text.substr(0, offset);
   size_t line = 1;
-  for (size_t i = 0; i < offset; ++i) {
-    if (text[i] == '\n' || (text[i] == '\r' && text.substr(i + 1, 1) != "\n")) ++line;
+  for (size_t at = 0; (at = before.find('\n', at)) != std::string_view::npos; ++at) ++line;
+  for (size_t at = 0; (at = before.find('\r', at)) != std::string_view::npos; ++at) {
+    if (text.substr(at + 1, 1) != "\n") ++line;
   }
   return line;
 }

@@ -18,8 +18,8 @@ struct Dialect {
 using Cells = std::vector<std::string_view>;
 
 // Splits the row that begins at `start`, and returns where the next one begins. A row ends at LF,
-// CRLF or CR, and has at least one cell.
-size_t split_row(std::string_view text, size_t start, Dialect, Cells& cells);
+// CRLF or CR, and has at least one cell. Errors count the text's lines from `first_line`.
+size_t split_row(std::string_view text, size_t start, Dialect, Cells& cells, size_t first_line = 1);
 
 // The line, from 1, on which this byte lies.
 size_t line_at(std::string_view text, size_t offset);

@@ -12,41 +12,7 @@ namespace {
 
 constexpr size_t kMostChoices = 10;
 
-struct Extent {
-  double low = std::numeric_limits<double>::infinity();
-  double high = -std::numeric_limits<double>::infinity();
-  bool whole = true;
-  std::vector<double> distinct;  // stops growing once there are too many to be choices
-
-  void add(double value) {
-    low = std::min(low, value);
-    high = std::max(high, value);
-    whole = whole && value == std::trunc(value);
-    if (distinct.size() <= kMostChoices && std::ranges::find(distinct, value) == distinct.end()) {
-      distinct.push_back(value);
-    }
-  }
-};
-
-std::vector<Extent> measure(const Frame& frame) {
-  std::vector<Extent> extents(frame.columns.size());
-  const int rows = frame.rows();
-  for (int i = 0; i < rows; ++i) {
-    const auto row = frame.data[i];
-    for (int j = 0; j < frame.width(); ++j) {
-      const double value = row[j];
-      if (is_hole(value)) continue;
-      if (std::abs(value) > kMaxMagnitude) {
-        fail("row {}, column {} holds {}; a value must be finite and within ±{}", i + 1, j + 1,
-             value, kMaxMagnitude);
-      }
-      extents[frame.column_of(j)].add(value);
-    }
-  }
-  return extents;
-}
-
-void describe(Column& column, Extent extent, bool is_pixels) {
+void describe(Column& column, Measure::Extent extent, bool is_pixels) {
   if (!is_filled(column.role)) return;
   if (extent.distinct.empty()) {
     column.role = Role::empty;
@@ -98,6 +64,38 @@ std::string_view role_name(Role role) {
   return kNames.at(static_cast<size_t>(role));
 }
 
+inline void Measure::Extent::add(double value) {
+  low = std::min(low, value);
+  high = std::max(high, value);
+  whole = whole && value == std::trunc(value);
+  if (distinct.size() <= kMostChoices && std::ranges::find(distinct, value) == distinct.end()) {
+    distinct.push_back(value);
+  }
+}
+
+void Measure::add(std::span<const double> values, const std::vector<bool>& kept) {
+  for (size_t first = 0; first < values.size(); first += width_, ++rows_) {
+    for (size_t j = 0; j < width_; ++j) {
+      const double value = values[first + j];
+      Extent& extent = extents_[image_ ? 0 : j];
+      if (is_hole(value)) {
+        if (kept.empty() || !kept[first + j]) ++extent.holes;
+      } else if (std::abs(value) > kMaxMagnitude) {
+        fail("row {}, column {} holds {}; a value must be finite and within ±{}", rows_ + 1, j + 1,
+             value, kMaxMagnitude);
+      } else {
+        extent.add(value);
+      }
+    }
+  }
+}
+
+std::vector<size_t> Measure::holes() const {
+  std::vector<size_t> holes(extents_.size());
+  std::ranges::transform(extents_, holes.begin(), &Extent::holes);
+  return holes;
+}
+
 Frame make_frame(std::vector<Column> columns, std::vector<double> values,
                  std::optional<ImageShape> image) {
   const size_t width =
@@ -105,11 +103,16 @@ Frame make_frame(std::vector<Column> columns, std::vector<double> values,
   if (width == 0 || values.size() % width != 0 || (image && columns.size() != 1)) {
     fail("{} values do not make rows of {}", values.size(), width);
   }
-  Frame frame{std::move(columns), {{std::vector<int>(width), image}, std::move(values)}};
-  const std::vector<Extent> extents = measure(frame);
+  Measure measure(width, image);
+  measure.add(values, {});
+  return measure.frame(std::move(columns), std::move(values));
+}
+
+Frame Measure::frame(std::vector<Column> columns, std::vector<double> values) const {
+  Frame frame{std::move(columns), {{std::vector<int>(width_), image_}, std::move(values)}};
   for (size_t j = 0; j < frame.columns.size(); ++j) {
     Column& column = frame.columns[j];
-    const Extent& extent = extents[j];
+    const Extent& extent = extents_[j];
     const auto levels = static_cast<double>(column.levels.size());
     if (has_levels(column.role) && (!extent.whole || extent.low < 0 || extent.high >= levels)) {
       fail("{} holds a value that is the index of none of its categories", label(frame.columns, j));

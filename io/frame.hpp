@@ -83,6 +83,35 @@ struct Frame {
 Frame make_frame(std::vector<Column>, std::vector<double> values,
                  std::optional<ImageShape> = std::nullopt);
 
+// The same in two steps, for rows that are not all in memory at once.
+class Measure {
+ public:
+  struct Extent {
+    double low = std::numeric_limits<double>::infinity();
+    double high = -std::numeric_limits<double>::infinity();
+    bool whole = true;
+    std::vector<double> distinct;  // stops growing once there are too many to be choices
+    size_t holes = 0;
+
+    void add(double value);
+  };
+
+  Measure(size_t width, std::optional<ImageShape> image)
+      : width_(width), image_(image), extents_(image ? 1 : width) {}
+
+  void add(std::span<const double> rows, const std::vector<bool>& kept);
+  std::vector<size_t> holes() const;
+
+  // Of any rows, with columns that describe all that were added.
+  Frame frame(std::vector<Column>, std::vector<double> values) const;
+
+ private:
+  size_t width_;
+  std::optional<ImageShape> image_;
+  std::vector<Extent> extents_;
+  size_t rows_ = 0;
+};
+
 // How many categories a model sees in the column: 0 if it sees a number.
 int model_levels(const Column&);
 

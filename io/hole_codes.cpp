@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
-#include <array>
 #include <map>
 
 #include "io/text.hpp"
@@ -63,14 +62,17 @@ struct Suspect {
   bool is_plain = false;
 };
 
-std::vector<std::array<Extreme, 2>> find_extremes(const Frame& frame) {
-  std::vector<std::array<Extreme, 2>> extremes;
-  for (const Column& column : frame.columns) extremes.push_back({{{column.low}, {column.high}}});
-  const int rows = frame.rows();
-  for (int i = 0; i < rows; i += rows / kMostRows + 1) {
-    for (int j = 0; j < frame.width(); ++j) {
-      for (Extreme& extreme : extremes[j]) extreme.add(frame.data[i][j]);
+// `ends` are those of the rows that were looked at, which may lack the column's own.
+std::array<Extreme, 2> extremes_of(const Column& column,
+                                   const std::array<HoleCodes::End, 2>& ends) {
+  std::array<Extreme, 2> extremes{{{column.low}, {column.high}}};
+  for (Extreme& extreme : extremes) {
+    for (const double cell : {ends[0].value, ends[0].next, -ends[1].next, -ends[1].value}) {
+      if (std::isfinite(cell)) extreme.add(cell);
     }
+    extreme.count = extreme.value == ends[0].value    ? ends[0].count
+                    : extreme.value == -ends[1].value ? ends[1].count
+                                                      : 0;
   }
   return extremes;
 }
@@ -83,14 +85,15 @@ void add_training_data(const Column& known, Extreme& extreme) {
   if (extreme.value >= known.low && extreme.value <= known.high) extreme.count = 0;
 }
 
-std::map<double, Suspect> find_suspects(const Frame& frame, const std::vector<Origin>& origins) {
-  auto extremes = find_extremes(frame);
+std::map<double, Suspect> find_suspects(const HoleCodes::Ends& ends,
+                                        const std::vector<Column>& columns,
+                                        const std::vector<Origin>& origins) {
   std::map<double, Suspect> suspects;
-  for (size_t j = 0; j < frame.columns.size(); ++j) {
+  for (size_t j = 0; j < columns.size(); ++j) {
     const Column* known = origins[j].known;
-    const Role role = known != nullptr ? known->role : frame.columns[j].role;
-    if (!is_numeric(role) || !is_filled(frame.columns[j].role) || origins[j].by_user) continue;
-    for (Extreme& extreme : extremes[j]) {
+    const Role role = known != nullptr ? known->role : columns[j].role;
+    if (!is_numeric(role) || !is_filled(columns[j].role) || origins[j].by_user) continue;
+    for (Extreme& extreme : extremes_of(columns[j], ends[j])) {
       if (known != nullptr) add_training_data(*known, extreme);
       if (!looks_like_code(extreme)) continue;
       Suspect& suspect = suspects[extreme.value];
@@ -103,13 +106,33 @@ std::map<double, Suspect> find_suspects(const Frame& frame, const std::vector<Or
 
 }  // namespace
 
-void refuse_hole_codes(const Frame& frame, const std::vector<Origin>& origins) {
-  for (const auto& [value, suspect] : find_suspects(frame, origins)) {
+void HoleCodes::End::add(double cell) {
+  if (cell < value) {
+    *this = {cell, 1, value};
+  } else if (cell == value) {
+    ++count;
+  } else if (cell < next) {
+    next = cell;
+  }
+}
+
+HoleCodes::HoleCodes(int rows, size_t width) : stride_(rows / kMostRows + 1), ends_(width) {}
+
+void HoleCodes::add(int row, const double* cells) {
+  if (row % stride_ != 0) return;
+  for (auto& [low, high] : ends_) {
+    low.add(*cells);
+    high.add(-*cells++);
+  }
+}
+
+void HoleCodes::refuse(const std::vector<Column>& all, const std::vector<Origin>& origins) const {
+  for (const auto& [value, suspect] : find_suspects(ends_, all, origins)) {
     const std::vector<size_t>& columns = suspect.columns;
     if (columns.size() < 2 && !suspect.is_plain) continue;
     std::vector<std::string> names;
     for (size_t k = 0; k < std::min(columns.size(), kMostNamed); ++k) {
-      names.push_back(label(frame.columns, columns[k]));
+      names.push_back(label(all, columns[k]));
     }
     if (columns.size() > kMostNamed) names.emplace_back("…");
     fail(
@@ -117,8 +140,14 @@ void refuse_hole_codes(const Frame& frame, const std::vector<Origin>& origins) {
         "{1} ({2}). If it is one, use --na {0}. If it is a real value, use --number {3}, and the "
         "same for each such column",
         value, counted(columns.size(), "column"), fmt::join(names, ", "),
-        shell_word(flag_name(frame.columns, columns[0])));
+        shell_word(flag_name(all, columns[0])));
   }
+}
+
+void refuse_hole_codes(const Frame& frame, const std::vector<Origin>& origins) {
+  HoleCodes codes(frame.rows(), frame.width());
+  for (int i = 0; i < frame.rows(); ++i) codes.add(i, frame.data[i].data());
+  codes.refuse(frame.columns, origins);
 }
 
 }  // namespace fillnet

@@ -2,7 +2,6 @@
 
 #include <array>
 
-#include "io/input.hpp"
 #include "io/text.hpp"
 
 namespace fillnet {
@@ -30,7 +29,8 @@ constexpr size_t kCifarRecord = 1 + 3 * kCifarPlane;
 constexpr int kCifarClasses = 10;
 
 Data read_idx_data(const std::string& path) {
-  return naming_file(path, [&] { return read_frame(open_idx(read_file(path)), {}).data; });
+  return naming_file(path,
+                     [&] { return read_contents(open_idx(Bytes::open(path)), {}).frame.data; });
 }
 
 }  // namespace
@@ -40,7 +40,8 @@ bool is_idx(std::string_view bytes) {
          std::ranges::count(kIdxTypes, bytes[2], &IdxType::code) == 1;
 }
 
-Array open_idx(std::string bytes) {
+Array open_idx(const Bytes& file) {
+  const std::string bytes = file.read(0, kIdxWord * (1 + UINT8_MAX));
   if (!is_idx(bytes)) fail("it is not an IDX file");
   const size_t rank = static_cast<uint8_t>(bytes[3]);
   const size_t start = kIdxWord * (1 + rank);
@@ -50,7 +51,7 @@ Array open_idx(std::string bytes) {
     shape.push_back(static_cast<size_t>(load_element(&bytes[at], kIdxSize)));
   }
   const ElementType type = std::ranges::find(kIdxTypes, bytes[2], &IdxType::code)->type;
-  Array array{ArrayFormat::idx, std::move(bytes), start, type};
+  Array array{ArrayFormat::idx, file, start, type};
   set_packed_axes(array, shape, false);
   return array;
 }
@@ -65,22 +66,23 @@ std::string idx_header(ElementType type, const std::vector<size_t>& shape) {
   return header;
 }
 
-bool is_cifar(std::string_view bytes) {
-  if (bytes.empty() || bytes.size() % kCifarRecord != 0) return false;
+bool is_cifar(const Bytes& bytes) {
+  if (bytes.size() == 0 || bytes.size() % kCifarRecord != 0) return false;
   // The last label is a tab, with which a table may start too.
   bool has_other_label = false;
   for (size_t at = 0; at < bytes.size(); at += kCifarRecord) {
-    if (static_cast<uint8_t>(bytes[at]) >= kCifarClasses) return false;
-    has_other_label = has_other_label || bytes[at] != '\t';
+    const uint8_t label = bytes.read(at, 1)[0];
+    if (label >= kCifarClasses) return false;
+    has_other_label = has_other_label || label != '\t';
   }
   return has_other_label;
 }
 
-Array open_cifar(std::string bytes) {
+Array open_cifar(const Bytes& bytes) {
   if (!is_cifar(bytes)) fail("it is not a batch of CIFAR-10's binary version");
   const size_t images = bytes.size() / kCifarRecord;
   return {ArrayFormat::cifar,
-          std::move(bytes),
+          bytes,
           1,
           {'u', 1},
           {{images, kCifarRecord}, {kCifarSide, kCifarSide}, {kCifarSide, 1}, {3, kCifarPlane}}};
@@ -101,10 +103,10 @@ LabelledImages read_idx(const std::string& images_path, const std::string& label
 
 LabelledImages read_cifar(const std::string& batch_path) {
   return naming_file(batch_path, [&] {
-    const Array batch = open_cifar(read_file(batch_path));
-    LabelledImages set{read_frame(batch, {}).data};
+    const Array batch = open_cifar(Bytes::open(batch_path));
+    LabelledImages set{read_contents(batch, {}).frame.data};
     for (size_t at = 0; at < batch.bytes.size(); at += kCifarRecord) {
-      set.labels.push_back(static_cast<uint8_t>(batch.bytes[at]));
+      set.labels.push_back(static_cast<uint8_t>(batch.bytes.read(at, 1)[0]));
     }
     return set;
   });

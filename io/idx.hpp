@@ -6,11 +6,11 @@
 namespace fillnet {
 
 bool is_idx(std::string_view bytes);
-Array open_idx(std::string bytes);
+Array open_idx(const Bytes&);
 std::string idx_header(ElementType, const std::vector<size_t>& shape);
 
-bool is_cifar(std::string_view bytes);
-Array open_cifar(std::string bytes);
+bool is_cifar(const Bytes&);
+Array open_cifar(const Bytes&);
 
 // Whole data sets, gzipped or not, with their values as stored: 0 to 255.
 struct LabelledImages {

@@ -35,27 +35,33 @@ void check_expansion(gzFile file, size_t bytes) {
 
 }  // namespace
 
-std::string read_file(const std::string& path) {
+void for_each_block(const std::string& path, const std::function<void(std::string_view)>& take) {
   const std::unique_ptr<gzFile_s, int (*)(gzFile)> file(
       path == "-" ? gzdopen(dup(STDIN_FILENO), "rb") : gzopen(path.c_str(), "rb"), gzclose);
   if (!file) fail("cannot open it: {}", std::strerror(errno));
 
+  size_t total = 0;
+  std::vector<char> block(kMiB / 4);
+  for (int size = 0; (size = gzread(file.get(), block.data(), block.size())) > 0;) {
+    total += size;
+    check_length(total);
+    check_expansion(file.get(), total);
+    take({block.data(), static_cast<size_t>(size)});
+  }
+  int status = Z_OK;
+  gzerror(file.get(), &status);
+  if (status == Z_ERRNO) fail("cannot read it: {}", std::strerror(errno));
+  if (status != Z_OK) fail("its gzip data is cut short or damaged");
+}
+
+std::string read_file(const std::string& path) {
   std::string bytes;
   std::error_code no_size;
   if (const size_t size = std::filesystem::file_size(path, no_size); !no_size) {
     check_length(size);
     bytes.reserve(size);
   }
-  std::vector<char> block(kMiB / 4);
-  for (int size = 0; (size = gzread(file.get(), block.data(), block.size())) > 0;) {
-    bytes.append(block.data(), size);
-    check_length(bytes.size());
-    check_expansion(file.get(), bytes.size());
-  }
-  int status = Z_OK;
-  gzerror(file.get(), &status);
-  if (status == Z_ERRNO) fail("cannot read it: {}", std::strerror(errno));
-  if (status != Z_OK) fail("its gzip data is cut short or damaged");
+  for_each_block(path, [&](std::string_view block) { bytes += block; });
   return bytes;
 }
 
@@ -67,7 +73,8 @@ std::string wide_encoding(std::string_view bytes) {
   return "";
 }
 
-std::string recode(std::string_view text, const std::string& from, const std::string& to) {
+std::string recode(std::string_view text, const std::string& from, const std::string& to,
+                   size_t first_byte) {
   iconv_t converter = iconv_open(to.c_str(), from.c_str());
   if (reinterpret_cast<intptr_t>(converter) == -1) fail("this system cannot read {}", from);
   const std::unique_ptr<void, int (*)(iconv_t)> closer(converter, iconv_close);
@@ -79,7 +86,8 @@ std::string recode(std::string_view text, const std::string& from, const std::st
     char* out = block.data();
     size_t room = block.size();
     if (iconv(converter, &in, &left, &out, &room) == static_cast<size_t>(-1) && errno != E2BIG) {
-      fail("the text is not valid {} at byte {}", from, with_commas(text.size() - left));
+      fail("the text is not valid {} at byte {}", from,
+           with_commas(first_byte + text.size() - left));
     }
     recoded.append(block.data(), out);
   }

@@ -7,8 +7,14 @@
 namespace fillnet {
 namespace {
 
-void check_cells(size_t rows, size_t columns) {
+void check_rows(size_t rows, size_t columns) {
   if (rows == 0 || columns == 0) fail("it holds no data");
+  if (rows > kMaxRows) fail("it is past the limit of {} rows", with_commas(kMaxRows));
+}
+
+}  // namespace
+
+void check_cells(size_t rows, size_t columns) {
   if (rows > kMaxCells / columns) {
     fail("{} rows of {} values are past the limit of {} cells", with_commas(rows),
          with_commas(columns), with_commas(kMaxCells));
@@ -22,13 +28,11 @@ void check_cells(size_t rows, size_t columns) {
   }
 }
 
-}  // namespace
-
 void check_table_size(size_t rows, size_t columns) {
   if (columns > kMaxColumns) {
     fail("{} columns are past the limit of {}", with_commas(columns), with_commas(kMaxColumns));
   }
-  check_cells(rows, columns);
+  check_rows(rows, columns);
 }
 
 void check_image_size(size_t images, size_t height, size_t width, size_t channels) {
@@ -38,7 +42,13 @@ void check_image_size(size_t images, size_t height, size_t width, size_t channel
     fail("an image of {} x {} x {} is past the limit of {} values", height, width, channels,
          with_commas(kMaxImageValues));
   }
-  check_cells(images, height * width * channels);
+  check_rows(images, height * width * channels);
+}
+
+int usual_rows_held(size_t width, bool are_images) {
+  // The usual sets of small images stay whole. A wide table needs some rows to learn from.
+  const size_t cells = are_images ? 250'000'000 : 32'000'000;
+  return static_cast<int>(std::clamp<size_t>(cells / width, are_images ? 1 : 10'000, 1'000'000));
 }
 
 }  // namespace fillnet

@@ -2,6 +2,7 @@
 
 #include <charconv>
 
+#include "io/output.hpp"
 #include "io/text.hpp"
 
 namespace fillnet {
@@ -43,11 +44,16 @@ std::vector<size_t> parse_shape(std::string_view text) {
   return shape;
 }
 
+ElementType type_for(const Schema& schema) {
+  return {'f', schema.image ? sizeof(float) : sizeof(double)};
+}
+
 }  // namespace
 
 bool is_npy(std::string_view bytes) { return bytes.starts_with(kMagic); }
 
-Array open_npy(std::string bytes) {
+Array open_npy(const Bytes& file) {
+  const std::string bytes = file.read(0, kMiB);
   if (bytes.size() < kLengthAt + 4) refuse_header();
   const int version = static_cast<uint8_t>(bytes[kMagic.size()]);
   if (version < 1 || version > 3) fail("it has .npy version {}, and 1 to 3 are known", version);
@@ -56,8 +62,8 @@ Array open_npy(std::string bytes) {
   const size_t start = kLengthAt + length_type.size + length;
   if (start > bytes.size()) refuse_header();
 
-  Array array{ArrayFormat::npy, std::move(bytes), start};
-  const std::string_view header = std::string_view(array.bytes).substr(start - length, length);
+  Array array{ArrayFormat::npy, file, start};
+  const std::string_view header = std::string_view(bytes).substr(start - length, length);
   array.type = parse_type(value_of(header, "descr"));
   set_packed_axes(array, parse_shape(value_of(header, "shape")),
                   value_of(header, "fortran_order").starts_with("True"));
@@ -75,20 +81,27 @@ std::string npy_header(ElementType type, const std::vector<size_t>& shape) {
   return start + text;
 }
 
-void write_npy(const Data& data, const std::string& path) {
-  const std::optional<ImageShape>& image = data.schema.image;
-  std::vector<int> shape{data.rows(), data.columns()};
-  if (image) shape = {data.rows(), image->height, image->width};
+std::string npy_header_of(const Schema& schema, int rows) {
+  const std::optional<ImageShape>& image = schema.image;
+  std::vector<int> shape{rows, schema.columns()};
+  if (image) shape = {rows, image->height, image->width};
   if (image && image->channels > 1) shape.push_back(image->channels);
-  const ElementType type{'f', image ? sizeof(float) : sizeof(double)};
+  return npy_header(type_for(schema), std::vector<size_t>(shape.begin(), shape.end()));
+}
 
-  OutputFile file(path);
-  file.write(npy_header(type, {shape.begin(), shape.end()}));
-  std::string row(data.columns() * type.size, '\0');
-  for (int i = 0; i < data.rows(); ++i) {
-    for (int j = 0; j < data.columns(); ++j) store_element(data[i][j], type, &row[j * type.size]);
-    file.write(row);
+std::string npy_rows(const Data& data) {
+  const ElementType type = type_for(data.schema);
+  std::string bytes(data.values.size() * type.size, '\0');
+  for (size_t i = 0; i < data.values.size(); ++i) {
+    store_element(data.values[i], type, &bytes[i * type.size]);
   }
+  return bytes;
+}
+
+void write_npy(const Data& data, const std::string& path) {
+  OutputFile file(path);
+  file.write(npy_header_of(data.schema, data.rows()));
+  file.write(npy_rows(data));
   file.commit();
 }
 

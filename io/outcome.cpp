@@ -35,16 +35,15 @@ std::string describe_images(size_t count, const ImageShape& shape) {
                      shape.channels > 1 ? fmt::format(" x {}", shape.channels) : "");
 }
 
-std::string describe_size(const Frame& frame) {
-  const std::vector<size_t> counts = count_holes(frame);
-  const size_t holes = std::accumulate(counts.begin(), counts.end(), size_t{0});
-  const auto& image = frame.data.schema.image;
-  const std::string size =
-      image ? describe_images(frame.rows(), *image)
-            : counted(frame.rows(), "row") + ", " + counted(frame.width(), "column");
-  return fmt::format(
-      "{}, {} ({})", size, counted(holes, "hole"),
-      percent(static_cast<double>(holes) / static_cast<double>(frame.data.values.size())));
+std::string describe_size(const Contents& contents) {
+  const size_t holes = std::accumulate(contents.holes.begin(), contents.holes.end(), size_t{0});
+  const int rows = contents.rows();
+  const int width = contents.frame.width();
+  const auto& image = contents.frame.data.schema.image;
+  const std::string size = image ? describe_images(rows, *image)
+                                 : counted(rows, "row") + ", " + counted(width, "column");
+  return fmt::format("{}, {} ({})", size, counted(holes, "hole"),
+                     percent(static_cast<double>(holes) / rows / width));
 }
 
 std::string percent(double share) {

@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "io/contents.hpp"
 #include "io/model_file.hpp"
 
 namespace fillnet {
@@ -28,7 +29,7 @@ using TextTable = std::vector<std::vector<std::string>>;
 TextTable outcome_table(const std::vector<ColumnOutcome>&, const std::string& count_heading);
 
 // "344 rows, 8 columns, 19 holes (0.7%)"
-std::string describe_size(const Frame&);
+std::string describe_size(const Contents&);
 
 std::string describe_images(size_t count, const ImageShape&);  // "3 images of 28 x 28"
 std::string percent(double share);                             // "0.7%", "12%"

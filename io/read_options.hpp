@@ -1,6 +1,7 @@
 // What a user can say about a file's columns, where the file itself does not settle the matter.
 #pragma once
 
+#include <limits>
 #include <optional>
 #include <string>
 #include <vector>
@@ -23,6 +24,11 @@ struct ReadOptions {
 
   // A saved model's columns. They are read as they were in training, and any others are ignored.
   std::vector<Column> known;
+
+  // Of a file with more rows, memory holds a share: see contents.hpp. With 0, the width decides.
+  int most_rows = std::numeric_limits<int>::max();
+  int threads = 1;
+  size_t piece_size = size_t{1} << 21;  // in bytes of a table, or cells of an array
 };
 
 // What was decided about a file that its user should know, in sentences that are safe to print.

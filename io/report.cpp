@@ -192,8 +192,12 @@ std::string report_page(const Report& report) {
   page += fmt::format(
       "<title>{0}: fillnet report</title>\n<h1>{0}</h1>\n"
       "<p>{1}. Filled by fillnet {2} with the method {3}.</p>\n",
-      name, html_text(describe_size(report.dataset.frame)), FILLNET_VERSION,
+      name, html_text(describe_size(report.dataset)), FILLNET_VERSION,
       html_text(report.card.method));
+  if (report.dataset.shares > 1) {
+    page += fmt::format("<p>The charts of holes and fills show a random {} of the rows.</p>\n",
+                        with_commas(report.filled.rows()));
+  }
   const std::string columns = columns_section(report);
   const std::string holes = holes_section(report);
   page += report.filled.is_images() ? columns + holes : side_by_side(columns, holes);

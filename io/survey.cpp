@@ -17,8 +17,10 @@ class Tally {
   explicit Tally(const Column& column) : markers_(column) {}
 
   void add(std::string_view cell, int row) {
-    const auto [entry, is_new] = places_.try_emplace(trim(cell));
-    Place& place = entry->second;
+    const auto found = places_.find(trim(cell));
+    const bool is_new = found == places_.end();
+    if (is_new) cell = survey_.texts.emplace_back(trim(cell));  // to outlive its piece
+    Place& place = is_new ? places_[cell] : found->second;
     if (is_new) {
       const Content content = content_of(cell);
       if (markers_.of_text(content.text) != Markers::Kind::none) return;
@@ -51,14 +53,21 @@ std::vector<Survey> survey_columns(const Table& table, const std::vector<Column>
   std::vector<Tally> tallies(columns.begin(), columns.end());
   const size_t wanted = std::max(kSurveyCells / table.width(), kFewestSurveyRows);
   const size_t stride = (table.rows() / wanted) | 1U;  // odd, since kinds of row often alternate
+  const auto wants_more = [&] { return std::ranges::any_of(tallies, &Tally::wants_more); };
+  bool wanted_more = true;
   Cells cells;
-  for (int i = 0; i < table.rows(); ++i) {
-    // A column that is mostly holes needs the rows in between as well.
-    const bool is_sampled = i % stride == 0;
-    if (!is_sampled && std::ranges::none_of(tallies, &Tally::wants_more)) continue;
-    table.split(i, cells);
-    for (size_t j = 0; j < cells.size(); ++j) {
-      if (is_sampled || tallies[j].wants_more()) tallies[j].add(cells[j], i);
+  for (int k = 0; k < table.pieces(); ++k) {
+    const TablePiece piece = table.piece(k);
+    for (int i = 0; i < piece.rows(); ++i) {
+      // A column that is mostly holes needs the rows in between as well.
+      const int row = piece.first_row + i;
+      const bool is_sampled = row % stride == 0;
+      wanted_more = wanted_more && wants_more();
+      if (!is_sampled && !wanted_more) continue;
+      piece.split(i, cells);
+      for (size_t j = 0; j < cells.size(); ++j) {
+        if (is_sampled || tallies[j].wants_more()) tallies[j].add(cells[j], row);
+      }
     }
   }
   std::vector<Survey> surveys;

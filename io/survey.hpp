@@ -1,6 +1,7 @@
 // A tally of each column's cells, from which its role and its look are decided.
 #pragma once
 
+#include <list>
 #include <optional>
 #include <string_view>
 #include <vector>
@@ -20,6 +21,7 @@ struct Spelling {
 struct Survey {
   std::vector<Spelling> values;   // in the order in which they first appear
   std::vector<Spelling> markers;  // the usual hole markers; the user's are in neither list
+  std::list<std::string> texts;   // which the spellings may point into
 
   // The number of cells whose spelling passes the test.
   template <class Test>

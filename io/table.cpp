@@ -1,22 +1,13 @@
 #include "io/table.hpp"
 
-#include "io/cell_kinds.hpp"
 #include "io/header.hpp"
 #include "io/input.hpp"
 #include "io/limits.hpp"
+#include "io/row_finder.hpp"
 #include "io/text.hpp"
 
 namespace fillnet {
 namespace {
-
-constexpr size_t kRowsCompared = 50;
-
-bool is_empty(std::string_view cell) { return content_of(cell).text.empty(); }
-
-// The number of cells up to the last one that holds something.
-size_t used_width(const Cells& cells) {
-  return cells.rend() - std::find_if_not(cells.rbegin(), cells.rend(), is_empty);
-}
 
 void refuse_other_formats(std::string_view text) {
   if (text.starts_with("PK\x03\x04") || text.starts_with("\xD0\xCF\x11\xE0")) {
@@ -36,8 +27,7 @@ void refuse_other_formats(std::string_view text) {
 }
 
 // Returns where the rows begin: after a byte-order mark and Excel's "sep=;" line.
-size_t find_dialect(Table& table) {
-  const std::string_view text = table.text;
+size_t find_dialect(Table& table, std::string_view text) {
   const size_t start = text.starts_with(kByteOrderMark) ? kByteOrderMark.size() : 0;
   const std::string_view line = text.substr(start, text.find_first_of("\r\n") - start);
   if (line.size() == 5 && line.starts_with("sep=") && has(",;|\t :", line[4])) {
@@ -65,124 +55,12 @@ void name_columns(Table& table, const std::vector<SampleRow>& sample, const Tabl
   for (const std::string_view cell : header.cells) table.names.push_back(cell_text(cell));
 }
 
-// Sorts the lines below the header into data and the rest.
-class RowFinder {
- public:
-  RowFinder(Table& table, Notes& notes) : table_(table), notes_(notes) {}
-
-  // Returns how many columns are used.
-  size_t find(size_t start) {
-    for (size_t at = start; at < table_.text.size();) {
-      const size_t next = split(at);
-      take_row(at);
-      at = next;
-    }
-    drop_footer();
-    check_short_rows();
-    if (empty_rows_ > 0) notes_.push_back(counted(empty_rows_, "empty row") + " left empty");
-    return used_;
-  }
-
- private:
-  size_t line(size_t at) const { return line_at(table_.text, at); }
-  size_t split(size_t at) { return split_row(table_.text, at, table_.dialect, cells_); }
-
-  void take_row(size_t at) {
-    const size_t width = table_.width();
-    const size_t used = used_width(cells_);
-    if (used == 0 && (width > 1 || is_blank(cells_))) {
-      if (cells_.size() > 1 || width == 1) ++empty_rows_;
-      return;
-    }
-    const bool is_comment = cells_.size() != width && cells_[0].starts_with('#') &&
-                            (cells_.size() == 1 || cells_[0].starts_with("# "));
-    if (is_comment) return;
-    if (used > width) {
-      fail(
-          "line {} has {} cells, and the table has {}. Put quotes round a cell that holds the "
-          "separator",
-          line(at), cells_.size(), counted(width, "column"));
-    }
-    used_ = std::max(used_, used);
-    if (cells_.size() < width) short_rows_.push_back(at);
-    if (cells_.size() == width && is_empty(cells_.back())) ++rows_ending_empty_;
-    table_.row_starts.push_back(at);
-  }
-
-  // Leaves the row in cells_.
-  std::string first_text(size_t row) {
-    split(table_.row_starts[row]);
-    return fold(content_of(*std::ranges::find_if_not(cells_, is_empty)).text);
-  }
-
-  bool is_footer(size_t row) {
-    const std::string text = first_text(row);
-    const bool is_total = is_one_of(text, {"total", "total:", "totals", "grand total", "sum"});
-    const bool is_remark = used_width(cells_) == 1 && !parse_number(text) && !is_usual_marker(text);
-    const bool stands_apart =
-        cells_.size() == 1 || split(table_.row_starts[row - 1]) < table_.row_starts[row];
-    if (!is_total && !(is_remark && stands_apart)) return false;
-    // A label that the rows above have too is a category.
-    for (size_t above = row - std::min(row, kRowsCompared); above < row; ++above) {
-      if (first_text(above) == text) return false;
-    }
-    return true;
-  }
-
-  // A row of totals, a source, or the end of a code fence.
-  void drop_footer() {
-    std::vector<size_t>& starts = table_.row_starts;
-    size_t footer = table_.text.size();
-    while (table_.width() > 1 && starts.size() > 1 && is_footer(starts.size() - 1)) {
-      footer = starts.back();
-      starts.pop_back();
-    }
-    if (footer == table_.text.size()) return;
-    std::erase_if(short_rows_, [&](size_t at) { return at >= footer; });
-    notes_.push_back(fmt::format("from line {} on is a footer, left as it is", line(footer)));
-  }
-
-  // Some programs leave out the empty cells at the end of a row (Excel in blocks of sixteen rows).
-  // Where that is not the file's habit, nobody can tell which cell is the missing one.
-  void check_short_rows() {
-    if (short_rows_.empty()) return;
-    const bool is_habit = short_rows_.size() >= (rows_ending_empty_ == 0 ? 2 : 16) ||
-                          short_rows_.size() == table_.row_starts.size();
-    if (is_habit && !table_.dialect.aligned) {
-      notes_.push_back(fmt::format("the cells left off the end of {} (first on line {}) are holes",
-                                   counted(short_rows_.size(), "row"), line(short_rows_[0])));
-      return;
-    }
-    split(short_rows_[0]);
-    fail("line {} has {}, and the table has {} columns. Write NA for each missing cell",
-         line(short_rows_[0]), counted(cells_.size(), "cell"), table_.width());
-  }
-
-  Table& table_;
-  Notes& notes_;
-  Cells cells_;
-  std::vector<size_t> short_rows_;
-  size_t used_ = 0;
-  size_t empty_rows_ = 0;
-  size_t rows_ending_empty_ = 0;
-};
-
-}  // namespace
-
-void Table::split(int row, Cells& cells) const {
-  split_row(text, row_starts[row], dialect, cells);
-  cells.resize(width(), cells.back().substr(cells.back().size()));
-}
-
-Table open_table(std::string bytes, const ReadOptions& options, Notes& notes) {
-  Table table;
-  table.wide_encoding = wide_encoding(bytes);
-  table.text =
-      table.wide_encoding.empty() ? std::move(bytes) : recode(bytes, table.wide_encoding, "UTF-8");
-  refuse_other_formats(table.text);
-
-  const size_t start = find_dialect(table);
-  const std::vector<SampleRow> sample = sample_rows(table.text, start, table.dialect);
+// Finds the dialect and the header. Returns where the first row of data starts.
+size_t read_top(Table& table, const ReadOptions& options, Notes& notes) {
+  const std::string text = table.text.read(0, kMaxRowBytes);
+  refuse_other_formats(text);
+  const size_t start = find_dialect(table, text);
+  const std::vector<SampleRow> sample = sample_rows(text, start, table.dialect);
   if (sample.empty()) fail("it is empty");
   const TableTop top = find_top(sample, options);
   if (top.first_data == sample.size()) fail("it has a header and no data rows");
@@ -191,16 +69,57 @@ Table open_table(std::string bytes, const ReadOptions& options, Notes& notes) {
   const size_t first_row = sample[top.first_data].start;
   if (top.first_data > (top.header ? 1 : 0)) {
     notes.push_back(fmt::format("the data starts on line {}; what is above is left as it is",
-                                line_at(table.text, first_row)));
+                                line_at(text, first_row)));
   }
   if (!top.header && !options.header) {
     notes.emplace_back("the first row reads like data (--header if it holds the names)");
   }
-  const size_t used = RowFinder(table, notes).find(first_row);
+  Cells cells;
+  table.top.assign(text, 0,
+                   split_row(text, table.header.value_or(first_row), table.dialect, cells));
+  return first_row;
+}
+
+}  // namespace
+
+void TablePiece::split(int row, Cells& cells) const {
+  split_row(text, row_starts[row], dialect, cells);
+  cells.resize(width, cells.back().substr(cells.back().size()));
+}
+
+TablePiece Table::piece(int index) const {
+  const Cut start = cuts[index];
+  const Cut end = cuts[index + 1];
+  std::vector<uint32_t> starts(end.row - start.row);
+  const size_t size = starts.size() * sizeof(uint32_t);
+  row_starts.read(start.row * sizeof(uint32_t), size)
+      .copy(reinterpret_cast<char*>(starts.data()), size);
+  return {text.read(start.byte, end.byte - start.byte),
+          dialect,
+          width(),
+          start.row,
+          start.line,
+          std::move(starts)};
+}
+
+size_t Table::line_of(int row) const {
+  const auto cut = std::ranges::upper_bound(cuts, row, {}, &Cut::row) - 1;
+  return piece(static_cast<int>(cut - cuts.begin())).line_of(row - cut->row);
+}
+
+Table open_table(const Bytes& bytes, const ReadOptions& options, Notes& notes) {
+  Table table;
+  table.wide_encoding = wide_encoding(bytes.read(0, 4));
+  table.text = table.wide_encoding.empty() ? bytes : to_utf8(bytes, table.wide_encoding);
+  const size_t first_row = read_top(table, options, notes);
+
+  // Each piece costs some work for each column, so those of a wide table are longer.
+  const size_t piece_bytes = options.piece_size * std::clamp<size_t>(table.width() / 512, 1, 8);
+  const size_t used = find_rows(table, first_row, piece_bytes, notes);
   // A separator at the end of every row starts no column.
   const size_t fewest = std::max({used, table.header ? 0 : options.known.size(), size_t{1}});
   while (table.width() > fewest && table.names.back().empty()) table.names.pop_back();
-  check_table_size(table.row_starts.size(), table.width());
+  check_table_size(table.rows(), table.width());
   return table;
 }
 

@@ -3,128 +3,19 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
-#include <map>
-#include <unordered_map>
-
-#include "io/cell_kinds.hpp"
-#include "io/hole_codes.hpp"
-#include "io/limits.hpp"
+#include "io/column_reader.hpp"
 #include "io/looks.hpp"
-#include "io/roles.hpp"
 #include "io/text.hpp"
 
 namespace fillnet {
 namespace {
 
-struct Reading {
-  enum class Kind { value, kept, stray, too_many } kind = Kind::value;
-  double value = kHole;
-};
-
-// Reads the cells of one column, and collects its categories.
-class ColumnReader {
- public:
-  ColumnReader(Column& column, NaIsValue na, const Origin& origin)
-      : column_(column),
-        markers_(column),
-        na_(na),
-        may_become_text_(origin.is_open),
-        is_plain_(column.look.point == '.' && column.look.suffix.empty()) {
-    for (const std::string& level : column.levels) {
-      indices_.emplace(level_key(level), indices_.size());
-    }
-  }
-
-  Reading read(std::string_view cell) {
-    if (is_numeric(column_.role)) return read_number(cell);
-    if (has_levels(column_.role)) return read_category(cell);
-    return read_marker(content_of(cell)).value_or(Reading{.value = 0});
-  }
-
-  // Names each category by its commonest spelling. Returns an example of two that were merged.
-  std::optional<std::pair<std::string, std::string>> name_levels() {
-    std::vector<std::map<std::string, int>> counts(indices_.size());
-    for (const auto& [cell, seen] : seen_) {
-      if (!is_hole(seen.reading.value)) {
-        counts[static_cast<size_t>(seen.reading.value)][cell_text(cell)] += seen.count;
-      }
-    }
-    std::optional<std::pair<std::string, std::string>> merged;
-    column_.levels.resize(counts.size());
-    for (size_t k = 0; k < counts.size(); ++k) {
-      if (counts[k].empty()) continue;
-      const auto count = [](const auto& entry) { return entry.second; };
-      column_.levels[k] = std::ranges::max_element(counts[k], {}, count)->first;
-      if (counts[k].size() > 1) merged = {counts[k].begin()->first, counts[k].rbegin()->first};
-    }
-    return merged;
-  }
-
- private:
-  static Reading of_marker(Markers::Kind kind) {
-    return {kind == Markers::Kind::kept ? Reading::Kind::kept : Reading::Kind::value};
-  }
-
-  std::optional<Reading> read_marker(Content content) const {
-    const Markers::Kind kind = markers_.of_text(content.text);
-    if (kind != Markers::Kind::none) return of_marker(kind);
-    if (!is_usual_marker(content.text)) return std::nullopt;
-    if (is_na(content.text) && (content.quoted ? na_.quoted : na_.bare)) return std::nullopt;
-    return Reading{};
-  }
-
-  Reading read_number(std::string_view cell) const {
-    std::optional<double> value = is_plain_ ? parse_plain(cell) : std::nullopt;
-    if (!value) {
-      const Content content = content_of(cell);
-      if (const auto marker = read_marker(content)) return *marker;
-      const std::optional<Number> number = parse_number(content.text, column_.look.point);
-      if (!number || !has_unit_of(*number, column_.look)) return {Reading::Kind::stray};
-      value = number->value;
-    }
-    const Markers::Kind kind = markers_.of_number(*value);
-    if (kind != Markers::Kind::none) return of_marker(kind);
-    return {std::abs(*value) > kMaxMagnitude ? Reading::Kind::stray : Reading::Kind::value, *value};
-  }
-
-  Reading read_category(std::string_view cell) {
-    const auto [seen, is_new] = seen_.try_emplace(cell);
-    if (is_new) seen->second.reading = read_new_spelling(cell);
-    ++seen->second.count;
-    return seen->second.reading;
-  }
-
-  Reading read_new_spelling(std::string_view cell) {
-    if (const auto marker = read_marker(content_of(cell))) return *marker;
-    const auto [level, is_new] = indices_.emplace(level_key(cell_text(cell)), indices_.size());
-    if (is_new && column_.role == Role::ordered) return {Reading::Kind::stray};
-    if (indices_.size() > kMaxCategories) {
-      if (!may_become_text_) return {Reading::Kind::too_many};
-      column_.role = Role::text;  // the survey saw only some of the rows
-    }
-    return {.value = static_cast<double>(level->second)};
-  }
-
-  struct Seen {
-    Reading reading;
-    int count = 0;
-  };
-
-  Column& column_;
-  Markers markers_;
-  NaIsValue na_;
-  bool may_become_text_;
-  bool is_plain_;  // most cells can go straight to from_chars
-  std::unordered_map<std::string, size_t> indices_;
-  std::unordered_map<std::string_view, Seen> seen_;
-};
-
-[[noreturn]] void refuse_cell(const Table& table, const std::vector<Column>& columns, size_t j,
+[[noreturn]] void refuse_cell(const TablePiece& piece, const std::vector<Column>& columns, size_t j,
                               std::string_view cell, Reading::Kind kind) {
   const std::string text = cell_text(cell);
   const std::string name = flag_name(columns, j);
   const std::string place =
-      fmt::format("line {}: {} in column {}", line_at(table.text, cell.data() - table.text.data()),
+      fmt::format("line {}: {} in column {}", piece.line_at(cell.data() - piece.text.data()),
                   in_quotes(text), columns[j].name.empty() ? name : in_quotes(columns[j].name));
   if (kind == Reading::Kind::too_many) {
     fail("{} is past the limit of {} categories. Leave the column out with --ignore {}", place,
@@ -160,43 +51,130 @@ void name_categories(std::vector<ColumnReader>& readers, const std::vector<Colum
       fmt::join(with_na, ", ")));
 }
 
-}  // namespace
+// As much of a piece as can be read without the pieces before it, which number the categories.
+struct Parsed {
+  struct Cell {
+    size_t j;
+    std::string_view text;
+    int count = 0;
+  };
 
-Frame read_frame(const Table& table, const ReadOptions& options, Notes& notes) {
-  std::vector<Column> columns;
-  for (const std::string& name : table.names) columns.push_back({name});
-  const std::vector<Origin> origins = apply_options(options, columns);
-  std::vector<Survey> surveys = survey_columns(table, columns);
-  find_looks(table, options, origins, columns, surveys);
-  const std::vector<NaIsValue> na = decide_roles(table, surveys, origins, columns);
-  surveys.clear();
+  std::unique_ptr<TablePiece> piece;
+  Block block;                     // in which a category is an index into `spellings`
+  std::vector<size_t> categories;  // the columns that hold them
+  std::vector<Cell> spellings;     // in the order in which they first appear
+  std::optional<Cell> stray;       // at which the reading stopped
+};
 
-  std::vector<ColumnReader> readers;
-  for (size_t j = 0; j < columns.size(); ++j) readers.emplace_back(columns[j], na[j], origins[j]);
-  const size_t size = table.rows() * table.width();
-  std::vector<double> values;
-  values.reserve(size);
-  std::vector<bool> kept;
-  Cells cells;
-  for (int i = 0; i < table.rows(); ++i) {
-    table.split(i, cells);
-    for (size_t j = 0; j < cells.size(); ++j) {
-      const Reading reading = readers[j].read(cells[j]);
-      if (reading.kind == Reading::Kind::kept) {
-        kept.resize(size);
-        kept[values.size()] = true;
-      } else if (reading.kind != Reading::Kind::value) {
-        refuse_cell(table, columns, j, cells[j], reading.kind);
+class TableReader {
+ public:
+  TableReader(const Table& table, const ReadOptions& options) : table_(table) {
+    for (const std::string& name : table.names) columns_.push_back({name});
+    origins_ = apply_options(options, columns_);
+    std::vector<Survey> surveys = survey_columns(table, columns_);
+    find_looks(table, options, origins_, columns_, surveys);
+    const std::vector<NaIsValue> na = decide_roles(table, surveys, origins_, columns_);
+    for (size_t j = 0; j < na.size(); ++j) readers_.emplace_back(columns_[j], na[j], origins_[j]);
+  }
+  TableReader(const TableReader&) = delete;  // the readers refer to the columns
+
+  // The first reading, which checks every cell.
+  Contents read_all(const ReadOptions& options, Notes& notes) {
+    std::vector<int> starts;
+    for (const Table::Cut& cut : table_.cuts) starts.push_back(cut.row);
+    Census census(starts, table_.width(), std::nullopt, options);
+    for_each_piece(
+        table_.pieces(), options.threads, [&](int k) { return parse(k, any_row); },
+        [&](Parsed parsed) {
+          meet_categories(parsed);
+          census.add(settle(std::move(parsed)));
+        });
+    name_categories(readers_, columns_, origins_, notes);
+    return census.finish(columns_, origins_);
+  }
+
+  Block reread(int piece, const RowTest& is_wanted) const {
+    return settle(parse(piece, is_wanted));
+  }
+
+ private:
+  Parsed parse(int index, const RowTest& is_wanted) const {
+    Parsed parsed{std::make_unique<TablePiece>(table_.piece(index))};
+    const TablePiece& piece = *parsed.piece;
+    std::vector<int> rows;
+    for (int i = 0; i < piece.rows(); ++i) {
+      if (is_wanted(piece.first_row + i)) rows.push_back(i);
+    }
+    for (size_t j = 0; j < piece.width; ++j) {
+      if (has_levels(columns_[j].role)) parsed.categories.push_back(j);
+    }
+
+    std::vector<double>& values = parsed.block.values;
+    const size_t size = rows.size() * piece.width;
+    values.reserve(size);
+    std::vector<std::unordered_map<std::string_view, size_t>> places(piece.width);
+    Cells cells;
+    for (const int i : rows) {
+      piece.split(i, cells);
+      for (size_t j = 0; j < cells.size(); ++j) {
+        if (has_levels(columns_[j].role)) {
+          const auto [place, is_new] = places[j].try_emplace(cells[j], parsed.spellings.size());
+          if (is_new) parsed.spellings.push_back({j, cells[j]});
+          ++parsed.spellings[place->second].count;
+          values.push_back(static_cast<double>(place->second));
+          continue;
+        }
+        const Reading reading = readers_[j].read(cells[j]);
+        if (reading.is_fault()) {
+          parsed.stray = {j, cells[j]};
+          return parsed;
+        }
+        if (reading.kind == Reading::Kind::kept) parsed.block.keep(values.size(), size);
+        values.push_back(reading.value);
       }
-      values.push_back(reading.value);
+    }
+    return parsed;
+  }
+
+  void meet_categories(const Parsed& parsed) {
+    for (const auto& [j, text, count] : parsed.spellings) {
+      const Reading reading = readers_[j].meet(text, count);
+      if (reading.is_fault()) refuse_cell(*parsed.piece, columns_, j, text, reading.kind);
     }
   }
-  name_categories(readers, columns, origins, notes);
 
-  Frame frame = make_frame(std::move(columns), std::move(values));
-  frame.kept = std::move(kept);
-  refuse_hole_codes(frame, origins);
-  return frame;
+  Block settle(Parsed parsed) const {
+    if (const auto& stray = parsed.stray) {
+      refuse_cell(*parsed.piece, columns_, stray->j, stray->text, Reading::Kind::stray);
+    }
+    std::vector<Reading> readings;
+    readings.reserve(parsed.spellings.size());
+    for (const auto& cell : parsed.spellings) readings.push_back(readers_[cell.j].read(cell.text));
+
+    std::vector<double>& values = parsed.block.values;
+    for (size_t first = 0; first < values.size(); first += table_.width()) {
+      for (const size_t j : parsed.categories) {
+        const Reading& reading = readings[static_cast<size_t>(values[first + j])];
+        if (reading.kind == Reading::Kind::kept) parsed.block.keep(first + j, values.size());
+        values[first + j] = reading.value;
+      }
+    }
+    return std::move(parsed.block);
+  }
+
+  Table table_;
+  std::vector<Column> columns_;
+  std::vector<Origin> origins_;
+  std::vector<ColumnReader> readers_;
+};
+
+}  // namespace
+
+Contents read_contents(const Table& table, const ReadOptions& options, Notes& notes) {
+  const auto reader = std::make_shared<TableReader>(table, options);
+  Contents contents = reader->read_all(options, notes);
+  contents.reread = std::bind_front(&TableReader::reread, reader);
+  return contents;
 }
 
 }  // namespace fillnet

@@ -1,10 +1,11 @@
 // From a table's text to its values.
 #pragma once
 
+#include "io/contents.hpp"
 #include "io/table.hpp"
 
 namespace fillnet {
 
-Frame read_frame(const Table&, const ReadOptions&, Notes&);
+Contents read_contents(const Table&, const ReadOptions&, Notes&);
 
 }  // namespace fillnet

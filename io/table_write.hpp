@@ -1,7 +1,6 @@
 // Writing a table back: its own bytes, with some cells replaced.
 #pragma once
 
-#include <functional>
 #include <string>
 
 #include "io/output.hpp"
@@ -9,12 +8,13 @@
 
 namespace fillnet {
 
-// `given` is what read_frame made of the table, and `filled` is that with its holes filled.
-void write_table(const Table&, const Frame& given, const Frame& filled, OutputFile&);
+// `given` is what was read from the piece, and `filled` is that with its holes filled.
+std::string filled_piece(const Table&, int piece, const Frame& given, const Frame& filled);
 
 // The long layout of R's mice: the input, then each draw, with `.imp` and `.id` in front.
-void write_long_table(const Table&, const Frame& given, int draws,
-                      const std::function<Frame(int)>& draw, OutputFile&);
+std::string long_header(const Table&);
+std::string long_piece(const Table&, int piece, int imputation, const Frame& given,
+                       const Frame& drawn);
 
 // Makes a hole of each cell that is set in `hidden` (row-major), marked as the table marks its own.
 void write_table_with_holes(const Table&, const Frame& given, const std::vector<bool>& hidden,

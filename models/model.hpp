@@ -22,6 +22,16 @@ enum class Masks { copy, learned, random };
 // The networks of a method that has both kinds: fully connected, or convolutional.
 enum class Architecture { automatic, mlp, conv };
 
+// Data that is too large for memory is dealt into shares, each a uniform sample of its rows.
+struct Shares {
+  int count = 1;
+  int rows = 0;  // in all of them, if there are several
+
+  // Each of these reads through all the data. The second gives every row once, a piece at a time.
+  std::function<Data(int index)> read;
+  std::function<void(const std::function<void(const Data&)>&)> for_each_piece;
+};
+
 // How a run trains. What is zero or empty follows from the method and the data's shape.
 struct Settings {
   Effort effort = Effort::normal;
@@ -36,6 +46,13 @@ struct Settings {
   int draws = 0;  // how many multiple imputations the model is for; 0 for best guesses
   bool also_draws =
       false;  // a model for best guesses may be asked for draws too, as a saved one is
+
+  // The Imputer sets these two.
+  Shares shares;  // `fit` is given the first. A method may train on it alone, or use a Feed
+  int ranks = 1;  // in the Monitor's team
+
+  // The rows of a batch that one rank works on, and so sizes its buffers for.
+  int own_batch(int whole) const { return (whole + ranks - 1) / ranks; }
 };
 
 // An observed cell that a network was asked to fill without having trained on it.

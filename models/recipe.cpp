@@ -20,6 +20,8 @@ Schedule choose_schedule(bool images, const Settings& settings) {
     if (settings.effort == Effort::best) *length *= 3;
   }
   if (settings.batch > 0) schedule.batch = settings.batch;
+  schedule.batch = settings.own_batch(schedule.batch);
+  schedule.ranks = settings.ranks;
   if (settings.learning_rate > 0) schedule.learning_rate = settings.learning_rate;
   if (settings.epochs > 0 || settings.steps > 0) {
     schedule.epochs = settings.epochs;
@@ -33,7 +35,7 @@ Schedule choose_schedule(bool images, const Settings& settings) {
 }  // namespace
 
 int Schedule::steps_for(size_t rows) const {
-  const double steps = std::ceil(static_cast<double>(rows) * epochs / batch);
+  const double steps = std::ceil(static_cast<double>(rows) * epochs / (batch * ranks));
   return static_cast<int>(std::clamp<double>(steps, least_steps, most_steps));
 }
 

@@ -8,7 +8,8 @@ namespace fillnet {
 
 // How long, and how, one network trains.
 struct Schedule {
-  int batch = 64;
+  int batch = 64;  // on each of the ranks
+  int ranks = 1;
   int epochs = 10;
   int least_steps = 1;
   int most_steps = 1 << 30;

@@ -6,6 +6,7 @@
 #include <cstdio>
 #include <thread>
 
+#include "apps/common/ranks.hpp"
 #include "io/output.hpp"
 #include "io/text.hpp"
 
@@ -34,22 +35,30 @@ void clean_up_on_signals() {
   std::signal(SIGXFSZ, SIG_IGN);  // a quota is then an error like a full disk
 }
 
+void report(const char* name, std::string_view error) {
+  const Team* team = joined_ranks();
+  if (size_of(team) == 1) return fmt::print(stderr, "{}: {}\n", name, error);
+  // An error that every rank meets is then told once, by rank 0, which ends the others.
+  if (team->rank > 0) std::this_thread::sleep_for(std::chrono::seconds(2));
+  fmt::print(stderr, "{}: rank {}: {}\n", name, team->rank, error);
+}
+
 }  // namespace
 
 int run_program(const char* name, const std::function<int()>& work) {
+  int status = kExitFailure;
   try {
     clean_up_on_signals();
-    const int status = work();
+    const int result = work();
     if (std::fflush(stdout) != 0) fail("cannot write to standard output");
-    return status;
+    status = result;
   } catch (const std::bad_alloc&) {
-    fmt::print(stderr,
-               "{}: out of memory. Try fewer rows or columns, or a smaller --hidden or --batch\n",
-               name);
+    report(name, "out of memory. Try a smaller --rows-in-memory, --hidden or --batch");
   } catch (const std::exception& error) {
-    fmt::print(stderr, "{}: {}\n", name, printable(error.what()));
+    report(name, printable(error.what()));
   }
-  return kExitFailure;
+  if (Team* team = joined_ranks()) team->leave(status);
+  return status;
 }
 
 }  // namespace fillnet

@@ -1,3 +1,6 @@
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 add_executable(fillnet ${sources})
 target_link_libraries(fillnet PRIVATE fillnet_api fillnet_apps)
+if(FILLNET_HAS_MPI)
+  add_dependencies(fillnet fillnet_mpi)
+endif()

@@ -14,7 +14,7 @@ namespace fillnet {
 struct TrainArguments {
   std::string data;
   std::string output;
-  ReadOptions read;
+  ReadOptions read{.most_rows = 0};
   std::string method = method_names().front();
   Settings settings;
   DeviceOptions device;
@@ -24,6 +24,9 @@ struct TrainArguments {
 
   // The training flags as they were given. A checkpoint suits only a run with the same ones.
   std::string training_flags;
+
+  Team* team = nullptr;  // under mpirun
+  bool writes() const { return rank_in(team) == 0; }
 };
 
 struct ImputeArguments : TrainArguments {
@@ -52,7 +55,7 @@ struct ScoreArguments {
 
 struct InspectArguments {
   std::string file;
-  ReadOptions read;
+  ReadOptions read{.most_rows = 0};
 };
 
 struct PoolArguments {
@@ -60,11 +63,11 @@ struct PoolArguments {
   std::optional<double> df;
 };
 
-void run_train(const TrainArguments&);
+void run_train(TrainArguments);
 void run_impute(ImputeArguments);
 void run_ampute(const AmputeArguments&);
 void run_score(const ScoreArguments&);
-void run_inspect(const InspectArguments&);
+void run_inspect(InspectArguments);
 void run_pool(const PoolArguments&);
 
 }  // namespace fillnet

@@ -30,7 +30,7 @@ std::string lay_out(const TextTable& table) {
 }
 
 std::string introduce(const Dataset& dataset) {
-  std::string text = fmt::format("{}: {}\n", dataset.name, describe_size(dataset.frame));
+  std::string text = fmt::format("{}: {}\n", dataset.name, describe_size(dataset));
   for (const std::string& note : dataset.notes) text += fmt::format("note: {}\n", note);
   return text;
 }

@@ -2,6 +2,7 @@
 #include "apps/fillnet/console.hpp"
 #include "apps/fillnet/training.hpp"
 #include "io/report.hpp"
+#include "io/safetensors.hpp"
 #include "io/text.hpp"
 
 namespace fillnet {
@@ -16,21 +17,29 @@ void check_paths(const ImputeArguments& arguments) {
   check_writable(arguments.report);
 }
 
-bool needs_a_model(const Frame& frame, int draws) {
-  if (frame.is_images() && frame.rows() == 1 && draws == 0) return false;  // neighbours fill it
-  const std::vector<size_t> holes = count_holes(frame);
-  for (size_t j = 0; j < holes.size(); ++j) {
-    if (holes[j] > 0 && is_modelled(frame.columns[j].role)) return true;
+bool needs_a_model(const Dataset& dataset, int draws) {
+  const Frame& frame = dataset.frame;
+  if (frame.is_images() && dataset.rows() == 1 && draws == 0) return false;  // neighbours fill it
+  for (size_t j = 0; j < frame.columns.size(); ++j) {
+    if (dataset.holes[j] > 0 && is_modelled(frame.columns[j].role)) return true;
   }
   return false;
+}
+
+// What ranks must agree on, besides the data and the training.
+std::string describe_job(const ImputeArguments& arguments, const Imputer& imputer) {
+  const bool shares_a_model = arguments.team != nullptr && !arguments.model.empty();
+  return fmt::format("impute {} {} {}", arguments.draws, arguments.no_round,
+                     shares_a_model ? checksum(imputer.to_bytes()) : 0);
 }
 
 }  // namespace
 
 void run_impute(ImputeArguments arguments) {
+  start_run(arguments);
   const Console console(arguments.quiet);
   if (arguments.output.empty()) arguments.output = default_output(arguments.data);
-  check_paths(arguments);
+  if (arguments.writes()) check_paths(arguments);
 
   const bool trains = arguments.model.empty();
   Imputer imputer = trains ? Imputer(arguments.method, arguments.device)
@@ -40,39 +49,41 @@ void run_impute(ImputeArguments arguments) {
          imputer.card().method);
   }
   arguments.read.known = imputer.card().columns;
-  const Dataset dataset = read_dataset(arguments.data, arguments.read);
-  const Frame& frame = dataset.frame;
-  check_output(dataset, arguments.output, arguments.draws);
-  console.say(introduce(dataset));
+  const Dataset dataset = read_data(arguments, describe_job(arguments, imputer));
+  if (arguments.writes()) check_output(dataset, arguments.output, arguments.draws);
 
   std::vector<Progress> history;
   if (trains) {
     arguments.settings.draws = arguments.draws;
-    if (!needs_a_model(frame, arguments.draws)) imputer = Imputer("mean");  // which takes no time
-    history = fit(imputer, frame, arguments);
+    if (!needs_a_model(dataset, arguments.draws)) imputer = Imputer("mean");  // which takes no time
+    history = fit(imputer, dataset, arguments);
   }
-  const auto outcomes = naming_file(dataset.name, [&] { return imputer.explain(frame); });
+  std::vector<ColumnOutcome> outcomes;
+  if (arguments.writes()) {
+    outcomes = naming_file(dataset.name, [&] { return imputer.explain(dataset); });
+  }
 
   const Rounding rounding = arguments.no_round ? Rounding::none : Rounding::like_column;
-  Frame filled;
+  const Filler fill = [&](Frame piece, int) { return imputer.fill(std::move(piece), rounding); };
+  const Drawer draw = [&](Frame piece, int first_row, int index) {
+    return imputer.sample(std::move(piece), index, arguments.settings.seed, rounding, first_row);
+  };
   if (arguments.draws == 0) {
-    filled = imputer.fill(frame, rounding);
-    write_filled(dataset, filled, arguments.output);
+    write_filled(dataset, fill, arguments.output, arguments.team);
   } else {
-    if (const std::string doubt = imputer.doubt_about_draws(arguments.draws); !doubt.empty()) {
+    const std::string doubt = imputer.doubt_about_draws(arguments.draws);
+    if (!doubt.empty() && arguments.writes()) {
       Console(false).say(fmt::format("warning: {}, with -m\n", doubt));  // even with --quiet
     }
-    const auto draw = [&](int k) {
-      return imputer.sample(frame, k, arguments.settings.seed, rounding);
-    };
-    write_draws(dataset, arguments.draws, draw, arguments.output);
-    if (!arguments.report.empty()) filled = draw(0);
+    write_draws(dataset, arguments.draws, draw, arguments.output, arguments.team);
   }
+  if (!arguments.writes()) return;
   if (trains) remove_checkpoint(arguments);
   console.summarise(outcomes, "filled");
   console.wrote(arguments.output);
 
   if (arguments.report.empty()) return;
+  const Frame filled = arguments.draws > 0 ? draw(dataset.frame, 0, 0) : fill(dataset.frame, 0);
   write_file(arguments.report, report_page({dataset, filled, arguments.draws > 0, imputer.card(),
                                             outcomes, history}));
   console.wrote(arguments.report);

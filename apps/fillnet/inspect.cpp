@@ -4,7 +4,7 @@
 #include "api/imputer.hpp"
 #include "apps/fillnet/commands.hpp"
 #include "apps/fillnet/console.hpp"
-#include "io/input.hpp"
+#include "engine/stream.hpp"
 #include "io/safetensors.hpp"
 #include "io/text.hpp"
 
@@ -45,12 +45,14 @@ std::string describe_format(const Dataset& dataset) {
       separator == '\t'  ? "tabs"
       : separator == ' ' ? "spaces"
                          : in_quotes({&separator, 1}),
-      table->header ? fmt::format("header on line {}", line_at(table->text, *table->header))
+      table->header ? fmt::format("header on line {}", line_at(table->top, *table->header))
                     : "no header");
 }
 
-TextTable pattern_table(const Frame& frame) {
-  TextTable table{{"rows", "have holes in"}};
+TextTable pattern_table(const Dataset& dataset) {
+  const Frame& frame = dataset.frame;
+  const std::string sample = fmt::format(" of a random {}", with_commas(frame.rows()));
+  TextTable table{{dataset.shares > 1 ? "rows" + sample : "rows", "have holes in"}};
   for (const HolePattern& pattern : commonest_patterns(frame, kMostPatterns)) {
     std::vector<std::string> names;
     for (int j = 0; j < frame.width(); ++j) {
@@ -65,18 +67,18 @@ TextTable pattern_table(const Frame& frame) {
 
 void inspect_data(const Dataset& dataset) {
   const Frame& frame = dataset.frame;
-  const std::vector<size_t> holes = count_holes(frame);
   TextTable table{{"column", "type", "holes", "values"}};
   for (size_t j = 0; j < frame.columns.size(); ++j) {
     const Column& column = frame.columns[j];
     table.push_back({label(frame.columns, j), std::string(role_name(column.role)),
-                     with_commas(holes[j]), describe_values(column)});
+                     with_commas(dataset.holes[j]), describe_values(column)});
   }
   // What is said of the holes does not depend on the method.
   Imputer imputer("mean");
   imputer.fit(frame);
   fmt::print("{}format: {}\n\n{}{}\n{}", introduce(dataset), describe_format(dataset),
-             lay_out(table), list_remarks(imputer.explain(frame)), lay_out(pattern_table(frame)));
+             lay_out(table), list_remarks(imputer.explain(dataset)),
+             lay_out(pattern_table(dataset)));
 }
 
 void inspect_model(const std::string& name, const ModelFile& file) {
@@ -103,13 +105,14 @@ void inspect_model(const std::string& name, const ModelFile& file) {
 
 }  // namespace
 
-void run_inspect(const InspectArguments& arguments) {
+void run_inspect(InspectArguments arguments) {
+  arguments.read.threads = thread_count({});
   const std::string& path = arguments.file;
   if (std::filesystem::is_directory(path)) return inspect_data(read_dataset(path, arguments.read));
   naming_file(path, [&] {
-    std::string bytes = read_file(path);
-    if (is_safetensors(bytes)) return inspect_model(path, decode_model(bytes));
-    Dataset dataset = parse_dataset(std::move(bytes), arguments.read);
+    const Bytes bytes = Bytes::open(path);
+    if (is_safetensors(bytes.read(0, 16))) return inspect_model(path, decode_model(bytes.read()));
+    Dataset dataset = open_dataset(bytes, arguments.read);
     dataset.name = printable(path);
     inspect_data(dataset);
   });

@@ -48,6 +48,10 @@ void add_run_flags(CLI::App& app, TrainArguments& arguments) {
   app.add_option("--seed", arguments.settings.seed, "The same seed gives the same output")
       ->type_name("N");
   add_device_flags(app, arguments.device);
+  app.add_option("--rows-in-memory", arguments.read.most_rows,
+                 "Of a larger file, train on so many at a time (default: up to 1,000,000)")
+      ->check(between(100, 2'000'000'000))
+      ->type_name("N");
   app.add_flag("--resume", arguments.resume, "Go on from OUTPUT.checkpoint, if there is one");
   app.add_option("--checkpoint-every", arguments.checkpoint_seconds, "Default: 60")
       ->check(CLI::NonNegativeNumber.description(""))

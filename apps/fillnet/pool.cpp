@@ -5,7 +5,6 @@
 #include <set>
 
 #include "apps/fillnet/commands.hpp"
-#include "io/input.hpp"
 #include "io/table_read.hpp"
 #include "io/text.hpp"
 #include "missingness/rubin.hpp"
@@ -36,12 +35,12 @@ Frame read_numbers(const Table& table, const std::set<size_t>& columns) {
     (columns.contains(j) ? options.number : options.ignore).push_back(std::to_string(j + 1));
   }
   Notes unused;
-  return read_frame(table, options, unused);
+  return read_contents(table, options, unused).frame;
 }
 
 std::vector<Term> read_terms(const PoolArguments& arguments) {
   Notes unused;
-  const Table table = open_table(read_file(arguments.estimates), {.header = true}, unused);
+  const Table table = open_table(Bytes::open(arguments.estimates), {.header = true}, unused);
   const size_t draw = column_of(table, ".imp");
   const size_t name = column_of(table, "term");
   const size_t value = column_of(table, "estimate");
@@ -51,9 +50,11 @@ std::vector<Term> read_terms(const PoolArguments& arguments) {
 
   std::vector<Term> terms;
   std::map<std::string, size_t> places;
+  TablePiece piece;
   Cells cells;
-  for (int i = 0; i < table.rows(); ++i) {
-    table.split(i, cells);
+  for (int i = 0, next = 0; i < table.rows(); ++i) {
+    while (i == piece.first_row + piece.rows()) piece = table.piece(next++);
+    piece.split(i - piece.first_row, cells);
     if (cell_text(cells[draw]) == "0") continue;  // the incomplete data, in the long layout
     const auto [place, is_new] = places.emplace(cell_text(cells[name]), terms.size());
     Term& term = is_new ? terms.emplace_back(Term{place->first}) : terms[place->second];

@@ -4,19 +4,22 @@
 
 namespace fillnet {
 
-void run_train(const TrainArguments& arguments) {
-  const Console console(arguments.quiet);
-  keep_apart({arguments.output, checkpoint_path(arguments)}, {arguments.data});
-  check_writable(arguments.output);
-  const Dataset dataset = read_dataset(arguments.data, arguments.read);
-  console.say(introduce(dataset));
+void run_train(TrainArguments arguments) {
+  start_run(arguments);
+  if (arguments.writes()) {
+    keep_apart({arguments.output, checkpoint_path(arguments)}, {arguments.data});
+    check_writable(arguments.output);
+  }
+  const Dataset dataset = read_data(arguments, "train");
 
   Imputer imputer(arguments.method, arguments.device);
-  fit(imputer, dataset.frame, arguments);
+  fit(imputer, dataset, arguments);
+  if (!arguments.writes()) return;
   imputer.save(arguments.output);
   remove_checkpoint(arguments);
 
-  console.summarise(imputer.explain(dataset.frame), "to fill");
+  const Console console(arguments.quiet);
+  console.summarise(imputer.explain(dataset), "to fill");
   console.wrote(arguments.output);
 }
 

@@ -3,7 +3,9 @@
 #include <filesystem>
 
 #include "apps/common/progress_bar.hpp"
+#include "apps/common/ranks.hpp"
 #include "apps/fillnet/console.hpp"
+#include "engine/stream.hpp"
 #include "io/input.hpp"
 #include "io/safetensors.hpp"
 #include "io/text.hpp"
@@ -19,17 +21,25 @@ std::string_view bytes_of(const std::vector<T>& values) {
 }
 
 // Of everything that decides what training does.
-std::string fingerprint(const Frame& frame, const TrainArguments& arguments) {
+std::string fingerprint(const Dataset& dataset, const TrainArguments& arguments) {
+  const Frame& frame = dataset.frame;
   uint32_t sum = checksum(bytes_of(frame.data.values));
+  if (dataset.shares > 1) {
+    sum = checksum(bytes_of(dataset.holes), checksum(bytes_of(dataset.piece_starts), sum));
+  }
   for (const Column& column : frame.columns) sum = checksum(role_name(column.role), sum);
   return fmt::format("{:08x} {} {} {} {} {} {}", sum, FILLNET_VERSION, arguments.settings.seed,
                      arguments.settings.draws, arguments.settings.also_draws,
                      static_cast<int>(arguments.device.precision), arguments.training_flags);
 }
 
-Tensors read_checkpoint(const std::string& path, const std::string& run) {
+// Empty if there is none. Only rank 0 has the file.
+Tensors read_checkpoint(const std::string& path, const std::string& run, Team* team) {
   return naming_file(path, [&] {
-    TensorFile file = decode_safetensors(kFormat, read_file(path));
+    std::string bytes = rank_in(team) == 0 && std::filesystem::exists(path) ? read_file(path) : "-";
+    if (team != nullptr) bytes = team->broadcast(std::move(bytes));
+    if (bytes == "-") return Tensors{};
+    TensorFile file = decode_safetensors(kFormat, bytes);
     if (file.metadata["run"] != run) {
       fail("it is from a run with other data or flags. Leave out --resume to start afresh");
     }
@@ -39,36 +49,62 @@ Tensors read_checkpoint(const std::string& path, const std::string& run) {
 
 }  // namespace
 
+void start_run(TrainArguments& arguments) {
+  arguments.team = join_ranks(arguments.device);
+  arguments.read.threads = thread_count(arguments.device);
+  if (!arguments.writes()) arguments.quiet = true;
+  if (size_of(arguments.team) > 1 && is_stream(arguments.data)) {
+    fail("every rank reads the data, so it must be a file and not a pipe");
+  }
+}
+
+Dataset read_data(const TrainArguments& arguments, const std::string& more) {
+  Dataset dataset = read_dataset(arguments.data, arguments.read);
+  Console(arguments.quiet).say(introduce(dataset));
+  if (arguments.team != nullptr) {
+    check_same_job(arguments.team, fmt::format("{} {} {} {}", fingerprint(dataset, arguments),
+                                               arguments.resume, arguments.output, more));
+  }
+  return dataset;
+}
+
 std::string checkpoint_path(const TrainArguments& arguments) {
   const std::string& output = arguments.output;
   return is_stream(output) ? ""
                            : output.substr(0, output.find_last_not_of('/') + 1) + ".checkpoint";
 }
 
-std::vector<Progress> fit(Imputer& imputer, const Frame& frame, const TrainArguments& arguments) {
+std::vector<Progress> fit(Imputer& imputer, const Dataset& dataset,
+                          const TrainArguments& arguments) {
   const Console console(arguments.quiet);
   const std::string checkpoint = checkpoint_path(arguments);
-  Monitor monitor{.checkpoint_seconds = arguments.checkpoint_seconds};
-  if (!checkpoint.empty()) {
+  Monitor monitor{.checkpoint_seconds = arguments.checkpoint_seconds, .team = arguments.team};
+  if (!checkpoint.empty() && arguments.writes()) {
     monitor.on_checkpoint = [&](const Tensors& state) {
       write_file(checkpoint,
-                 encode_safetensors(kFormat, {{"run", fingerprint(frame, arguments)}}, state));
+                 encode_safetensors(kFormat, {{"run", fingerprint(dataset, arguments)}}, state));
     };
   }
-  if (arguments.resume && std::filesystem::exists(checkpoint)) {
-    monitor.resume = read_checkpoint(checkpoint, fingerprint(frame, arguments));
-    console.say(fmt::format("resuming from {}\n", printable(checkpoint)));
-  } else if (arguments.resume) {
-    console.say("there is no checkpoint, so training starts afresh\n");
+  if (arguments.resume) {
+    monitor.resume = read_checkpoint(checkpoint, fingerprint(dataset, arguments), arguments.team);
+    console.say(monitor.resume.empty() ? "there is no checkpoint, so training starts afresh\n"
+                                       : fmt::format("resuming from {}\n", printable(checkpoint)));
+  }
+  if (dataset.shares > 1) {
+    console.say(fmt::format("memory holds a random {} of the rows at a time (--rows-in-memory)\n",
+                            with_commas(dataset.frame.rows())));
   }
 
   std::vector<Progress> history;
   ProgressBar bar(arguments.quiet);
   monitor.on_progress = [&](const Progress& progress) {
     history.push_back(progress);
-    bar.show(progress);
+    if (const int ranks = size_of(arguments.team); ranks > 1) {
+      history.back().device = fmt::format("{} x {}", ranks, progress.device);
+    }
+    bar.show(history.back());
   };
-  imputer.fit(frame, arguments.settings, monitor);
+  imputer.fit(dataset, arguments.settings, monitor);
   bar.finish();
   return history;
 }

@@ -21,6 +21,7 @@ void apply_settings(Recipe& recipe, int rows, const Settings& settings) {
     if (settings.epochs > 0) {
       phase->steps = steps_in(settings.epochs, rows, phase->batch * recipe.critic_rounds);
     }
+    phase->batch = settings.own_batch(phase->batch);
   }
   if (settings.steps > 0 || settings.epochs > 0) recipe.held_out_share = 0;
   recipe.design.candidates = std::max(recipe.design.candidates, 2 * settings.draws);

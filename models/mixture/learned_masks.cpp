@@ -6,10 +6,11 @@
 namespace fillnet::mixture {
 
 Buffer<float> learn_keep_chances(Trainer& trainer, const Data& data, const Layout& layout,
-                                 Effort effort, double share) {
+                                 const Settings& settings, double share) {
   Stream& stream = trainer.stream();
   const Encoding encoding(data.schema, layout.scaling);
-  Recipe recipe = choose_recipe(data, encoding.features(), {.effort = effort});
+  Recipe recipe = choose_recipe(data, encoding.features(),
+                                {.effort = settings.effort, .ranks = settings.ranks});
   recipe.placeholder = Distribution::constant(0);  // as in the rows whose chances are wanted
 
   // The PDAE should learn from complete rows, but here there need not be any.

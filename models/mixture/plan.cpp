@@ -109,7 +109,7 @@ Hiding choose_hiding(const Data& data, Masks masks) {
 }  // namespace
 
 Plan make_plan(const Data& data, const Layout& layout, const Settings& settings) {
-  const int rows = data.rows();
+  const int rows = std::max(data.rows(), settings.shares.rows);
   const bool images = data.schema.image.has_value();
   Plan plan{.hiding = choose_hiding(data, settings.masks),
             .bootstrap = settings.draws > 0 && !images};
@@ -128,8 +128,10 @@ Plan make_plan(const Data& data, const Layout& layout, const Settings& settings)
                   .members = outline.members,
                   .rows = outline.batch};
   plan.steps = choose_steps(outline, plan.step_flops(), rows, settings);
+  plan.network.rows = settings.own_batch(outline.batch);
   if (settings.epochs == 0 && settings.steps == 0) {
-    plan.held_out_rows = std::clamp(static_cast<int>(0.06 * rows), std::min(rows / 5, 8), 1000);
+    const int held = data.rows();
+    plan.held_out_rows = std::clamp(static_cast<int>(0.06 * held), std::min(held / 5, 8), 1000);
   }
 
   // The rate falls to a third. The running average of the weights does what a fall to zero would.

@@ -1,6 +1,7 @@
 #include "models/mixture/training.hpp"
 
 #include "engine/host_random.hpp"
+#include "models/feed.hpp"
 #include "models/mixture/learned_masks.hpp"
 #include "models/mixture/network.hpp"
 #include "models/rows.hpp"
@@ -40,13 +41,14 @@ Tensors train(Stream& stream, const Data& data, const Layout& layout, std::span<
   const Buffer<float> cells =
       upload_rows(stream, first_rows(data.rows()), layout.cells(),
                   [&](int row, float* to) { layout.to_cells(data[row], to); });
+  Feed feed(stream, settings.shares, data, std::bind_front(&Layout::to_cells, &layout), cells);
   Hiding hiding = courses[0].plan.hiding;
   const bool learns_masks = settings.masks == Masks::learned && hiding.like_the_data > 0;
   const double mask_share = learns_masks ? 0.4 : 0;
-  const Buffer<int> donors = upload_row(stream, incomplete_rows(data));
+  const Buffer<int> donors = upload_row(stream, feed.pin_some(incomplete_rows(data)));
   Buffer<float> keep_chances;
   if (learns_masks)
-    keep_chances = learn_keep_chances(trainer, data, layout, settings.effort, mask_share);
+    keep_chances = learn_keep_chances(trainer, data, layout, settings, mask_share);
   hiding.donors = donors;
   hiding.keep_chances = keep_chances;
 
@@ -56,6 +58,7 @@ Tensors train(Stream& stream, const Data& data, const Layout& layout, std::span<
   for (Course& course : courses) {
     const Plan& plan = course.plan;
     const MemberRows rows = deal_rows(data.rows(), plan, random.fork("rows"));
+    for (const std::vector<int>& held_out : rows.held_out) feed.pin(held_out);
     const Priors priors(data, layout, rows.training, threads);
     Network network(stream, course.prefix, layout, priors, plan.network, random);
     const auto one_step = [&](const Step& step) {
@@ -70,6 +73,8 @@ Tensors train(Stream& stream, const Data& data, const Layout& layout, std::span<
                    .validations = std::clamp(plan.steps / 70, 1, 20),
                    .tolerance = 0.4 / std::sqrt(1 + held_out_cells),
                    .averaged_share = 0.18,
+                   // Learned masks are those of the first share's rows.
+                   .before_epoch = learns_masks ? nullptr : feed.before_epoch(),
                    .batch = plan.network.rows,
                    .steps = plan.steps,
                    .share = (1 - mask_share) * (plan.flops() / flops)});

@@ -34,8 +34,10 @@ void fill_and_write(const Dataset& dataset) {
     require(is_utf8(distribution_chart(dataset.frame, filled, 0)));
   }
   if (std::holds_alternative<Album>(dataset.source)) return;
-  write_draws(
-      dataset, 1, [&](int) { return filled; }, "/dev/null");
+  const auto draw = [&](const Frame& piece, int first_row, int) {
+    return slice_rows(filled, first_row, first_row + piece.rows());
+  };
+  write_draws(dataset, 1, draw, "/dev/null");
 }
 
 std::string with_checksum(std::string bytes) {
@@ -53,6 +55,7 @@ void table(const std::string& bytes) {
   ReadOptions options;
   if (bytes.size() % 5 == 1) options = {.na{"-9"}, .keep{"1=x"}, .category{"1"}, .header = true};
   if (bytes.size() % 5 == 2) options.known = {{"a"}, {"b", Role::category, {"x", "NA"}}};
+  if (bytes.size() % 2 == 1) options.piece_size = 16;
   const Dataset dataset = parse_dataset(bytes, options);
   for (const std::string& note : dataset.notes) require(printable(note) == note);
   fill_and_write(dataset);

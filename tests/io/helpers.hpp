@@ -111,7 +111,8 @@ inline std::string written(const Dataset& dataset) {
 inline std::string written_draws(const Dataset& dataset, int draws) {
   const Scratch scratch;
   write_draws(
-      dataset, draws, [&](int) { return filled_with_highest(dataset.frame); }, scratch / "out");
+      dataset, draws, [](Frame piece, int, int) { return filled_with_highest(std::move(piece)); },
+      scratch / "out");
   return read_file(scratch / "out");
 }
 

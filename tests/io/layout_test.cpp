@@ -139,7 +139,7 @@ TEST_CASE("the limits of a table") {
   check_refused("a,b\n1," + std::string(kMaxCellBytes + 1, 'x') + "\n", {"line 2", "16 MiB"});
   check_refused("a,b\n" + lines(1001, [](int i) { return fmt::format("k{},1", i); }),
                 {"line 1002", "1,000 categories"}, {.category{"a"}});
-  check_refusal([] { check_table_size(kMaxCells / 10 + 1, 10); }, {"2,000,000,000 cells"});
+  check_refusal([] { check_cells(kMaxCells / 10 + 1, 10); }, {"2,000,000,000 cells"});
 }
 
 TEST_CASE("the long layout") {

@@ -57,7 +57,7 @@ plant(host_counter_in_a_graph FILE engine/batches.cpp
   WRONG "forked.purpose += next_count() % 6, nullptr"
   TEST ${replay} SYMPTOM "is NOT correct")
 plant(missing_join FILE engine/mlp.cpp
-  RIGHT "parameters_.stream().backend().join()" WRONG "void()"
+  RIGHT "finish_backward(parameters_.stream(), weight_gradients)" WRONG "void()"
   TEST ${replay} SYMPTOM "is NOT correct")
 
 # The copies take the place of the originals. For a library's member, the linker sees to that.

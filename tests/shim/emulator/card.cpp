@@ -13,6 +13,8 @@ cudaError_t cudaGetDevice(int* device) {
   return cudaSuccess;
 }
 
+cudaError_t cudaSetDevice(int device) { return device == 0 ? cudaSuccess : cudaErrorInvalidDevice; }
+
 cudaError_t cudaGetDeviceProperties(cudaDeviceProp* card, int) {
   *card = {.name = "emulator"};
   card->major = 9;
