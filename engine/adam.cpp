@@ -25,8 +25,12 @@ void Adam::update() const {
     parameters_.stream().run(RankAverage{team_, parameters_.gradients(0).data, parameters_.size()});
   }
   for (Parameters::Id id = 0; id < parameters_.tensor_count(); ++id) {
-    if (parameters_.is_learned(id))
+    if (parameters_.is_learned(id)) {
       parameters_.stream().run(AdamUpdate{settings_, steps_, tensor(id)});
+    } else if (team_ != nullptr) {
+      const Matrix<float> statistics = parameters_.values(id);  // of this rank's rows
+      parameters_.stream().run(RankAverage{team_, statistics.data, statistics.size()});
+    }
   }
 }
 

@@ -37,6 +37,7 @@ template <class Interface>
 void ConvNetwork<Interface>::backward(WeightGradients how, Operand input_gradient) {
   for (size_t i = blocks_.size(); i-- > 0;)
     blocks_[i].backward(how, i > 0 ? blocks_[i - 1].output_gradient() : input_gradient);
+  finish_backward(parameters_.stream(), how);
 }
 
 template class ConvNetwork<Network>;

@@ -22,6 +22,7 @@ class Network {
 
   // Overwrites the output's gradient. Until the weights change, it can be called again with
   // another. The input's gradient, if wanted, is fp32 or of the input's type.
+  // It ends with finish_backward.
   virtual void backward(WeightGradients, Operand input_gradient = {}) = 0;
 
   virtual Parameters& parameters() = 0;

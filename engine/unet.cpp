@@ -69,6 +69,7 @@ void UNet::backward(WeightGradients how, Operand input_gradient) {
   for (size_t level = lowest; level > 0; --level)
     down(level).backward(how, down(level - 1).output_gradient(), true);
   down(0).backward(how, input_gradient);
+  finish_backward(parameters_.stream(), how);
 }
 
 }  // namespace fillnet

@@ -8,6 +8,7 @@
 #include "io/bytes.hpp"
 #include "io/contents.hpp"
 #include "io/element.hpp"
+#include "io/output.hpp"
 
 namespace fillnet {
 

@@ -7,7 +7,6 @@
 
 #include "io/album.hpp"
 #include "io/array.hpp"
-#include "io/output.hpp"
 #include "io/table.hpp"
 #include "kernels/team.hpp"
 

@@ -2,7 +2,6 @@
 
 #include <charconv>
 
-#include "io/output.hpp"
 #include "io/text.hpp"
 
 namespace fillnet {

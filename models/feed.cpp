@@ -4,8 +4,13 @@
 
 namespace fillnet {
 
-Feed::Feed(Stream& stream, const Shares& shares, const Data& first, Write write, Matrix<float> cells)
-    : stream_(stream), shares_(shares), first_(first), write_(std::move(write)), cells_(cells),
+Feed::Feed(Stream& stream, const Shares& shares, const Data& first, Write write,
+           Matrix<float> cells)
+    : stream_(stream),
+      shares_(shares),
+      first_(first),
+      write_(std::move(write)),
+      cells_(cells),
       is_pinned_(first.rows()) {}
 
 void Feed::pin(std::span<const int> rows) {

@@ -37,7 +37,7 @@ class Layout {
   Data line_up(Frame frame) const {
     if (frame.data.schema.image != schema_.image || frame.rows() != truth_.rows()) {
       fail("it has {}, but the truth has {}", describe_size(whole_contents(std::move(frame))),
- describe_size(whole_contents(truth_)));
+           describe_size(whole_contents(truth_)));
     }
     if (frame.is_images()) return std::move(frame.data);
 

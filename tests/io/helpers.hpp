@@ -105,7 +105,10 @@ inline std::string written(const Dataset& dataset, const Frame& filled) {
 }
 
 inline std::string written(const Dataset& dataset) {
-  return written(dataset, filled_with_highest(dataset.frame));
+  const Scratch scratch;
+  const Filler fill = [](Frame piece, int) { return filled_with_highest(std::move(piece)); };
+  write_filled(dataset, fill, scratch / "out");
+  return read_file(scratch / "out");
 }
 
 inline std::string written_draws(const Dataset& dataset, int draws) {

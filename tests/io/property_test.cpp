@@ -107,6 +107,9 @@ TEST_CASE("random tables are read as they were written, and only their holes cha
     CHECK(replace_all(output, "\"", "") == replace_all(table.text(true), "\"", ""));
     CHECK(
         same_cells(parse_dataset(output, {}).frame.data, filled_with_highest(dataset.frame).data));
+
+    const Dataset cut = parse_dataset(table.text(false), {.most_rows = 7, .piece_size = 100});
+    CHECK(written(cut) == output);
   }
 }
 
