@@ -36,14 +36,13 @@ int Batches::seek(int step) {
   return steps_per_deal - step % steps_per_deal;
 }
 
-BatchRows Batches::rows() const {
-  return {{order_.shape(), order_.data + static_cast<ptrdiff_t>(rank_) * size_},
-          steps_.data,
-          whole_size_};
-}
-
-void Batches::gather(Matrix<const float> data, Matrix<float> batch) const {
-  stream_.run(Gather{data, rows(), batch});
+void Batches::gather(Matrix<const float> data, Matrix<float> batch, int rounds) const {
+  if (rounds == 1 || size_ == whole_size_) return stream_.run(Gather{data, rows(), batch});
+  const int own = size_ / rounds;
+  for (int round = 0; round < rounds; ++round) {
+    stream_.run(Gather{data, rows_from(round * whole_size_ / rounds + rank_ * own),
+                       batch.slice(round * own, own)});
+  }
 }
 
 Random Batches::random(std::string_view purpose) const {

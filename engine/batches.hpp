@@ -27,9 +27,10 @@ class Batches {
   int seek(int step);
 
   // Within a step.
-  void gather(Matrix<const float> data, Matrix<float> batch) const;
+  // A step may use its batch in several rounds, of which a rank then needs its part of each.
+  void gather(Matrix<const float> data, Matrix<float> batch, int rounds = 1) const;
   void advance() const { stream_.run(Tick{steps_.data, members()}); }
-  BatchRows rows() const;
+  BatchRows rows() const { return rows_from(rank_ * size_); }
 
   // A source whose draws are new at every step.
   Random random(std::string_view purpose) const;
@@ -39,6 +40,10 @@ class Batches {
   int size() const { return size_; }
 
  private:
+  BatchRows rows_from(int slot) const {
+    return {{order_.shape(), order_.data + slot}, steps_.data, whole_size_};
+  }
+
   Stream& stream_;
   int size_;
   int whole_size_;  // over all the ranks

@@ -98,9 +98,9 @@ Batch::Batch(Stream& stream, const Features& features, int rows)
   cell_of_feature_ = upload_row(stream, cell_of_feature);
 }
 
-void Batch::gather(const Batches& batches, const TrainingSet& set) const {
-  batches.gather(set.values, values);
-  batches.gather(set.cell_masks, cell_mask);
+void Batch::gather(const Batches& batches, const TrainingSet& set, int rounds) const {
+  batches.gather(set.values, values, rounds);
+  batches.gather(set.cell_masks, cell_mask, rounds);
   spread(cell_mask, mask);
 }
 

@@ -47,7 +47,7 @@ class Batch {
  public:
   Batch(Stream&, const Features&, int rows);
 
-  void gather(const Batches&, const TrainingSet&) const;
+  void gather(const Batches&, const TrainingSet&, int rounds = 1) const;
   void spread(Matrix<const float> cell_chances, Matrix<float> feature_mask) const;
 
   Buffer<float> values, cell_mask, mask;

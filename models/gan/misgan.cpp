@@ -80,7 +80,7 @@ class MisGan::Training {
   }
 
   void step(const Step& step) {
-    batch_.gather(step.batches, set_);
+    batch_.gather(step.batches, set_, recipe_.critic_rounds);
     Fakes fakes;
     for (int round = 0; round < recipe_.critic_rounds; ++round) {
       const Random random = step.batches.random("round").fork(round);

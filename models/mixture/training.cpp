@@ -47,8 +47,7 @@ Tensors train(Stream& stream, const Data& data, const Layout& layout, std::span<
   const double mask_share = learns_masks ? 0.4 : 0;
   const Buffer<int> donors = upload_row(stream, feed.pin_some(incomplete_rows(data)));
   Buffer<float> keep_chances;
-  if (learns_masks)
-    keep_chances = learn_keep_chances(trainer, data, layout, settings, mask_share);
+  if (learns_masks) keep_chances = learn_keep_chances(trainer, data, layout, settings, mask_share);
   hiding.donors = donors;
   hiding.keep_chances = keep_chances;
 
