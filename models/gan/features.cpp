@@ -1,5 +1,6 @@
 #include "models/gan/features.hpp"
 
+#include "kernels/mask.hpp"
 #include "kernels/spread_mask.hpp"
 #include "missingness/columns.hpp"
 #include "missingness/simulator.hpp"
@@ -90,7 +91,9 @@ Batch::Batch(Stream& stream, const Features& features, int rows)
     : values(stream, {1, rows, features.count()}),
       cell_mask(stream, {1, rows, features.cells()}),
       mask(stream, values.shape()),
-      stream_(stream) {
+      stream_(stream),
+      thinned_cells_(stream, cell_mask.shape()),
+      thinned_(stream, mask.shape()) {
   std::vector<int> cell_of_feature;
   for (int cell = 0; cell < features.cells(); ++cell) {
     cell_of_feature.resize(features.first_feature()[cell + 1], cell);
@@ -106,6 +109,13 @@ void Batch::gather(const Batches& batches, const TrainingSet& set, int rounds) c
 
 void Batch::spread(Matrix<const float> cell_chances, Matrix<float> feature_mask) const {
   stream_.run(SpreadMask{cell_chances, cell_of_feature_, feature_mask});
+}
+
+Matrix<float> Batch::withhold(float share, Random random, int first_row, int rows) const {
+  stream_.run(
+      SampleMask{cell_mask.slice(first_row, rows), share, random, thinned_cells_.with_rows(rows)});
+  spread(thinned_cells_.with_rows(rows), thinned_.with_rows(rows));
+  return thinned_.with_rows(rows);
 }
 
 }  // namespace fillnet::gan

@@ -50,11 +50,18 @@ class Batch {
   void gather(const Batches&, const TrainingSet&, int rounds = 1) const;
   void spread(Matrix<const float> cell_chances, Matrix<float> feature_mask) const;
 
+  // The mask, less a random share of its observed cells. It is valid until the next call.
+  Matrix<float> withhold(float share, Random, int first_row, int rows) const;
+  Matrix<float> withhold(float share, Random random) const {
+    return withhold(share, random, 0, mask.rows);
+  }
+
   Buffer<float> values, cell_mask, mask;
 
  private:
   Stream& stream_;
   Buffer<int> cell_of_feature_;
+  Buffer<float> thinned_cells_, thinned_;
 };
 
 }  // namespace fillnet::gan

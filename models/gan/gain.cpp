@@ -5,7 +5,6 @@
 // row and a hint, which reveals most of the observed cells, and guesses for each cell whether it
 // was observed.
 #include "kernels/copy_columns.hpp"
-#include "kernels/mask.hpp"
 #include "kernels/substitute.hpp"
 #include "models/gan/gan.hpp"
 
@@ -76,12 +75,10 @@ class Gain::Training {
         set_(set),
         batch_(stream_, shop.features, rows),
         input_(shop, rows),
-        hint_cells_(stream_, batch_.cell_mask.shape()),
-        hint_(shop.buffer(rows)),
         ones_(shop.buffer(rows)),
         gradient_(shop.buffer(rows)),
         error_gradient_(shop.buffer(rows)),
-        input_gradient_(stream_, {1, rows, 2 * hint_.cols}),
+        input_gradient_(stream_, {1, rows, 2 * ones_.cols}),
         unused_losses_(stream_, {1, 1, rows}) {
     stream_.run(FillRandom{Distribution::constant(1), {}, ones_});
   }
@@ -91,10 +88,8 @@ class Gain::Training {
     batch_.gather(step.batches, set_);
     const Matrix<float> mask = batch_.mask;
     const Matrix<float> guesses = gain_.impute(batch_, 1, {step.batches.random("noise")}).rows;
-    stream_.run(
-        SampleMask{batch_.cell_mask, 1 - kHintChance, step.batches.random("hint"), hint_cells_});
-    batch_.spread(hint_cells_, hint_);
-    const Operand exhibit = input_.join(batch_, guesses, hint_);
+    const Matrix<float> hint = batch_.withhold(1 - kHintChance, step.batches.random("hint"));
+    const Operand exhibit = input_.join(batch_, guesses, hint);
 
     // The discriminator wants to tell the mask.
     const Matrix<float> logits = discriminator->forward(exhibit);
@@ -114,7 +109,7 @@ class Gain::Training {
 
     // ...and the observed cells reproduced. The holes of both are zeros, and add no error.
     stream_.run(Substitute{.kept = guesses, .mask = mask, .output = error_gradient_});
-    stream_.run(Mse{error_gradient_, batch_.values, recipe.gain_observed / set_.observed_share,
+    stream_.run(Mse{error_gradient_, batch_.values, recipe.observed_weight / set_.observed_share,
                     error_gradient_, step.row_losses});
     stream_.run(Substitute{.kept = error_gradient_,
                            .mask = mask,
@@ -131,8 +126,7 @@ class Gain::Training {
   const TrainingSet& set_;
   Batch batch_;
   Pair input_;
-  Buffer<float> hint_cells_, hint_, ones_, gradient_, error_gradient_, input_gradient_,
-      unused_losses_;
+  Buffer<float> ones_, gradient_, error_gradient_, input_gradient_, unused_losses_;
 };
 
 std::vector<Stage> Gain::stages(const TrainingSet& set) {

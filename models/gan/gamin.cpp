@@ -8,7 +8,6 @@
 //
 // Of several candidates, the one that the imputer changes least is the most trusted.
 #include "kernels/confidence.hpp"
-#include "kernels/mask.hpp"
 #include "kernels/substitute.hpp"
 #include "models/gan/adversary.hpp"
 #include "models/gan/gan.hpp"
@@ -118,8 +117,6 @@ class Gamin::Training {
         rows_(recipe_.main.batch * recipe_.gamin.candidates),
         warm_up_batch_(stream_, gamin.shop_.features, recipe_.gamin.warm_up.batch),
         batch_(stream_, gamin.shop_.features, recipe_.main.batch),
-        shown_cells_(stream_, batch_.cell_mask.shape()),
-        shown_(stream_, batch_.mask.shape()),
         gradient_(gamin.shop_.buffer(rows_)),
         input_gradient_(gamin.shop_.buffer(rows_)),
         generator_critic(gamin.shop_, "generator_critic",
@@ -143,11 +140,11 @@ class Gamin::Training {
     const bool generator_learns = step.optimisers.size() > 2;
     const Noise noise{step.batches.random("latents")};
     batch_.gather(step.batches, set_);
-    withhold(step.batches.random("withheld"));
+    const Matrix<float> shown = batch_.withhold(recipe_.withheld, step.batches.random("withheld"));
 
     const Matrix<float> candidates = gamin_.propose(batch_, losses.candidates, noise,
                                                     generator_learns ? step.dropout() : Dropout{});
-    const Refinement refinement = gamin_.refine(batch_, shown_, candidates, noise, step.dropout());
+    const Refinement refinement = gamin_.refine(batch_, shown, candidates, noise, step.dropout());
     const float sharpness = losses.weighs_by_confidence ? recipe_.design.sharpness : 0;
     const Matrix<float> confidence =
         gamin_.weigh(refinement, sharpness, step.row_losses).confidence;
@@ -158,7 +155,8 @@ class Gamin::Training {
       criticise(batch_, candidates, step.optimisers[3], step);
       const WorkWeights weights{losses.generator_observed, work_counts * losses.generator_work};
       teach_generator(batch_, losses.candidates,
-                      candidate_gradient(refinement, confidence, weights), step.optimisers[2]);
+                      candidate_gradient(refinement, shown, confidence, weights),
+                      step.optimisers[2]);
     }
 
     // Figure 5, right: to the imputer's critic the candidates are real, and the imputations fake.
@@ -182,11 +180,6 @@ class Gamin::Training {
   }
 
  private:
-  void withhold(Random random) {
-    stream_.run(SampleMask{batch_.cell_mask, recipe_.gamin.withheld, random, shown_cells_});
-    batch_.spread(shown_cells_, shown_);
-  }
-
   // Figure 5, left: the critic sees rows of data and candidates through the same holes.
   void criticise(const Batch& batch, Matrix<float> candidates, Adam& adam, const Step& step,
                  float* row_losses = nullptr) {
@@ -200,15 +193,15 @@ class Gamin::Training {
   }
 
   // Of Eq. 16. A candidate changes the work in two ways: as the prior, and through the imputer.
-  Matrix<float> candidate_gradient(const Refinement& refinement, Matrix<float> confidence,
-                                   WorkWeights weights) {
+  Matrix<float> candidate_gradient(const Refinement& refinement, Matrix<float> shown,
+                                   Matrix<float> confidence, WorkWeights weights) {
     if (gamin_.substitution_ == Substitution::uniform) return {};
     stream_.run(WorkGradient{refinement, weights, confidence, gradient_});
     stream_.run(Convert{gradient_, gamin_.imputer_->output_gradient()});
     gamin_.imputer_->backward(skip_weights(), input_gradient_);
     stream_.run(WorkGradient{refinement, {0, -weights.missing}, confidence, gradient_});
     stream_.run(Substitute{
-        .mask = shown_, .substitutes = input_gradient_, .added = gradient_, .output = gradient_});
+        .mask = shown, .substitutes = input_gradient_, .added = gradient_, .output = gradient_});
     return gradient_;
   }
 
@@ -228,7 +221,7 @@ class Gamin::Training {
   const TrainingSet& set_;
   int rows_;  // candidates in a batch
   Batch warm_up_batch_, batch_;
-  Buffer<float> shown_cells_, shown_, gradient_, input_gradient_;
+  Buffer<float> gradient_, input_gradient_;
 
  public:
   Adversary generator_critic, imputer_critic;

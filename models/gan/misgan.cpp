@@ -66,6 +66,7 @@ class MisGan::Training {
         imputer_critic_(shop, "imputer_critic", 2 * rows),
         row_latents_(stream_, {1, rows, recipe_.design.latent}),
         mask_latents_(stream_, row_latents_.shape()),
+        error_gradient_(shop.buffer(rows)),
         first_feature_(upload_row(stream_, shop.features.first_feature())) {}
 
   // In the order of the step's optimisers.
@@ -103,7 +104,14 @@ class MisGan::Training {
                                    .values = fakes.rows,
                                    .placeholder = recipe_.placeholder,
                                    .chance_gradients = mask_generator_->output_gradient()});
-    stream_.run(Substitute{.mask = fakes.true_mask,
+
+    // The holes of both are zeros, and add no error.
+    stream_.run(
+        Substitute{.kept = fakes.guesses, .mask = fakes.true_mask, .output = error_gradient_});
+    stream_.run(Mse{error_gradient_, fakes.values, recipe_.observed_weight / set_.observed_share,
+                    error_gradient_, step.row_losses});
+    stream_.run(Substitute{.kept = error_gradient_,
+                           .mask = fakes.true_mask,
                            .substitutes = imputer_critic_.advise(1),
                            .output = misgan_.imputer_->output_gradient()});
     row_generator_->backward(apply(step.optimisers[kRows]));
@@ -113,7 +121,8 @@ class MisGan::Training {
 
  private:
   struct Fakes {
-    Matrix<float> rows, chances, mask, true_mask;
+    Matrix<float> rows, chances, mask;         // generated
+    Matrix<float> values, true_mask, guesses;  // the data, and what the imputer made of it
   };
 
   // Runs the generators, and lays the table at the top of this file before the critics.
@@ -125,7 +134,9 @@ class MisGan::Training {
     stream_.run(FillRandom{Distribution::normal(0, 1), random.fork("masks"), mask_latents_});
     const Matrix<float> rows = row_generator_->forward(row_latents_, training);
     const Matrix<float> chances = mask_generator_->forward(mask_latents_, training);
-    const Matrix<float> guesses = misgan_.guess(values, mask, 1, {random.fork("noise")}, training);
+    const Matrix<float> shown =
+        batch_.withhold(recipe_.withheld, random.fork("withheld"), round * count, count);
+    const Matrix<float> guesses = misgan_.guess(values, shown, 1, {random.fork("noise")}, training);
 
     const Adversary::Exhibits masks = mask_critic_.exhibits(count, count);
     stream_.run(Convert{mask, masks.real});
@@ -142,7 +153,7 @@ class MisGan::Training {
     stream_.run(Convert{rows, whole.real});
     stream_.run(
         Substitute{.kept = values, .mask = mask, .substitutes = guesses, .output = whole.fake});
-    return {rows, chances, masks.fake, mask};
+    return {rows, chances, masks.fake, values, mask, guesses};
   }
 
   MisGan& misgan_;
@@ -153,6 +164,7 @@ class MisGan::Training {
   std::unique_ptr<Network> row_generator_, mask_generator_;
   Adversary row_critic_, mask_critic_, imputer_critic_;
   OperandBuffer row_latents_, mask_latents_;
+  Buffer<float> error_gradient_;
   Buffer<int> first_feature_;
 };
 

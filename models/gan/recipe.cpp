@@ -1,15 +1,120 @@
 #include "models/gan/recipe.hpp"
 
+#include <bit>
+
+#include "engine/conv_network.hpp"
 #include "models/rows.hpp"
 
 namespace fillnet::gan {
 namespace {
 
-int steps_in(double epochs, int rows, int batch) {
-  return static_cast<int>(std::clamp(std::ceil(epochs * rows / batch), 1., 1e9));
+int whole_steps(double steps) { return static_cast<int>(std::clamp(std::ceil(steps), 1., 1e9)); }
+
+// GAIN's are always fully connected. The others' would be huge on large images.
+bool wants_convolutions(Method method, const Features& features, Architecture network) {
+  if (network == Architecture::automatic) {
+    return method != Method::gain && features.image() && features.count() > 4096;
+  }
+  if (network == Architecture::conv && method == Method::gain) {
+    throw std::runtime_error("the method 'gain' has no convolutional networks");
+  }
+  if (network == Architecture::conv && !features.image()) {
+    throw std::runtime_error("convolutional networks are for images, and this is a table");
+  }
+  return network == Architecture::conv;
 }
 
-void apply_settings(Recipe& recipe, int rows, const Settings& settings) {
+// The generator and the critic go down to about 4 x 4 pixels, and the U-Net to 2 x 2.
+void use_convolutions(Recipe& recipe, ImageShape image, int width) {
+  const auto side = static_cast<unsigned>(std::max(image.height, image.width));
+  const int depth = std::max(static_cast<int>(std::bit_width(side - 1)) - 2, 1);
+  const auto channels = [&](int levels) {
+    std::vector<int> all(levels);
+    for (int level = 0; level < levels; ++level) all[level] = channels_at(level, width);
+    return all;
+  };
+  recipe.design.is_convolutional = true;
+  recipe.design.generator = recipe.critic = channels(depth);
+  recipe.design.imputer = channels(depth + 1);
+  recipe.contest = Contest::wasserstein;
+  recipe.penalty = 10;
+  recipe.placeholder = 0.5f;
+}
+
+Recipe published(Method method, const Features& features, int rows, Architecture network) {
+  const int d = features.count();
+  const bool convolves = wants_convolutions(method, features, network);
+  Recipe recipe;
+  if (method != Method::gamin) recipe.design.candidates = 5;
+  switch (method) {
+    case Method::gamin:
+      recipe.main = {5, whole_steps(150. * rows / 5), convolves ? 1e-4f : 1e-5f};
+      break;
+    case Method::gain:
+      recipe.design.imputer = recipe.critic =
+          features.image() ? std::vector{256, 128} : std::vector{d, d};
+      recipe.design.noise = features.image() ? 1 : 0.01f;
+      recipe.observed_weight = features.image() ? 10 : 100;
+      recipe.starts_well = true;
+      recipe.main = {128, 10'000, 1e-3f};
+      recipe.beta1 = 0.9f;
+      recipe.beta2 = 0.999f;
+      break;
+    case Method::misgan:
+      recipe.design.imputer = {784, 784, 784};
+      recipe.critic = {512, 256, 128};
+      recipe.contest = Contest::wasserstein;
+      recipe.penalty = 10;
+      recipe.critic_rounds = 5;
+      recipe.main = convolves ? Phase{512, whole_steps(800. * rows / (5 * 512)), 1e-4f}
+                              : Phase{64, whole_steps(1000. * rows / (5 * 64)), 1e-4f};
+  }
+  if (convolves) use_convolutions(recipe, *features.image(), 64);
+  return recipe;
+}
+
+// Neither paper has a table, so these are not theirs.
+void suit_table(Recipe& recipe, Method method, int features) {
+  const int width = std::clamp(round_up(2 * features, 32), 64, 512);
+  recipe.design.latent = std::clamp(features, 16, 128);
+  recipe.design.generator = recipe.critic = {width, width};
+  recipe.design.imputer = {2 * width, 2 * width};
+  if (method == Method::gamin) {
+    recipe.design.sharpness = 1000;  // a table's cells differ far less than black and white do
+    recipe.withheld = 0.3f;
+    recipe.gamin.imputer_work = 0.02f;
+    recipe.gamin.warm_up = {64, 3000, 1e-3f};
+    recipe.main = {16, 3000, 3e-3f};
+  } else {
+    recipe.placeholder = 0.5f;
+    recipe.penalty = 1;
+    recipe.withheld = 0.2f;
+    recipe.observed_weight = 100;
+    recipe.main = {64, 2000, 2e-3f};
+  }
+}
+
+// Returns how many features an image may have before the steps must be fewer.
+int suit_images(Recipe& recipe, Method method, ImageShape image, Effort effort) {
+  const bool is_gamin = method == Method::gamin;
+  if (!recipe.design.is_convolutional) {
+    if (is_gamin) recipe.gamin.warm_up = {128, 30'000, 3e-4f};
+    recipe.main = is_gamin ? Phase{32, 1200, 2e-4f} : Phase{64, 15'000, 2e-4f};
+    return 1000;
+  }
+  use_convolutions(recipe, image, effort == Effort::best ? 32 : 16);
+  if (is_gamin) {
+    recipe.withheld = 0.5f;
+    recipe.gamin.candidates = 5;
+    recipe.gamin.adversarial = 1e-4f;
+    recipe.gamin.imputer_work = 0.02f;
+    recipe.gamin.warm_up = {32, 4000, 1e-3f};
+  }
+  recipe.main = is_gamin ? Phase{8, 8000, 3e-3f} : Phase{32, 1500, 5e-4f};
+  return 4000;
+}
+
+void apply_settings(Method method, Recipe& recipe, int rows, const Settings& settings) {
   if (!settings.hidden.empty()) {
     recipe.design.generator = recipe.design.imputer = recipe.critic = settings.hidden;
   }
@@ -19,69 +124,44 @@ void apply_settings(Recipe& recipe, int rows, const Settings& settings) {
     if (settings.learning_rate > 0) phase->learning_rate = settings.learning_rate;
     if (settings.steps > 0) phase->steps = settings.steps;
     if (settings.epochs > 0) {
-      phase->steps = steps_in(settings.epochs, rows, phase->batch * recipe.critic_rounds);
+      phase->steps = whole_steps(1. * settings.epochs * rows / phase->batch / recipe.critic_rounds);
     }
     phase->batch = settings.own_batch(phase->batch);
   }
   if (settings.steps > 0 || settings.epochs > 0) recipe.held_out_share = 0;
-  recipe.design.candidates = std::max(recipe.design.candidates, 2 * settings.draws);
-}
-
-Recipe published(Method method, const Features& features, int rows) {
-  const int d = features.count();
-  Recipe recipe;
-  switch (method) {
-    case Method::gamin: recipe.main = {5, steps_in(150, rows, 5), 1e-5f}; break;
-    case Method::gain:
-      recipe.design.imputer = recipe.critic =
-          features.image() ? std::vector{256, 128} : std::vector{d, d};
-      recipe.design.noise = features.image() ? 1 : 0.01f;
-      recipe.design.candidates = 5;
-      recipe.gain_observed = features.image() ? 10 : 100;
-      recipe.starts_well = true;
-      recipe.main = {128, 10'000, 1e-3f};
-      recipe.beta1 = 0.9f;
-      recipe.beta2 = 0.999f;
-      break;
-    case Method::misgan:
-      recipe.design.imputer = {784, 784, 784};
-      recipe.design.candidates = 5;
-      recipe.critic = {512, 256, 128};
-      recipe.contest = Contest::wasserstein;
-      recipe.penalty = 10;
-      recipe.critic_rounds = 5;
-      recipe.main = {64, steps_in(1000, rows, 64 * 5), 1e-4f};
-  }
-  return recipe;
+  if (method == Method::gamin)
+    recipe.design.candidates = std::max(recipe.design.candidates, 2 * settings.draws);
 }
 
 }  // namespace
 
 Recipe paper_recipe(Method method, const Features& features, int rows, const Settings& settings) {
-  Recipe recipe = published(method, features, rows);
-  apply_settings(recipe, rows, settings);
+  Recipe recipe = published(method, features, rows, settings.network);
+  apply_settings(method, recipe, rows, settings);
   return recipe;
 }
 
 Recipe choose_recipe(Method method, const Features& features, int rows, const Settings& settings) {
-  Recipe recipe = published(method, features, rows);
+  Recipe recipe = published(method, features, rows, settings.network);
   recipe.held_out_share = 0.1;
-  if (settings.network == Architecture::conv) {
-    recipe.design.is_convolutional = true;
-    recipe.design.generator = recipe.critic = {16, 32, 64};
-    recipe.design.imputer = {16, 32, 64, 128};
-    recipe.contest = Contest::wasserstein;
-    recipe.placeholder = 0.5f;
-  }
-  if (method == Method::gamin) {
+  double length = settings.effort == Effort::fast ? 0.25 : settings.effort == Effort::best ? 3 : 1;
+  if (method != Method::gain) {
     recipe.starts_well = recipe.decays = true;
-    recipe.penalty = 0.5f;
-    recipe.gamin.warm_up = {128, 30'000, 3e-4f};
-    recipe.main = {32, 1200, 2e-4f};
+    if (recipe.contest == Contest::least_squares) recipe.penalty = 0.5f;
     recipe.gamin.generator_rate = 0;
     recipe.gamin.adversarial = 0.02f;
+    if (features.image()) {
+      // Few images are soon learned, and each step on large ones takes long.
+      const double usual = suit_images(recipe, method, *features.image(), settings.effort);
+      length *= std::clamp(rows / 5000., 0.1, 1.) * std::clamp(usual / features.count(), 0.1, 1.);
+    } else {
+      suit_table(recipe, method, features.count());
+    }
   }
-  apply_settings(recipe, rows, settings);
+  for (Phase* phase : {&recipe.main, &recipe.gamin.warm_up}) {
+    if (phase->steps > 0) phase->steps = whole_steps(length * phase->steps);
+  }
+  apply_settings(method, recipe, rows, settings);
   return recipe;
 }
 
@@ -103,39 +183,6 @@ Stage Recipe::stage(const std::string& name, const Phase& phase,
           .training_rows = {first_rows(set.values.rows)},
           .batch = phase.batch * critic_rounds,
           .steps = phase.steps};
-}
-
-void Design::save(Tensors& tensors) const {
-  tensors["design.generator"] = vector_tensor({generator.begin(), generator.end()});
-  tensors["design.imputer"] = vector_tensor({imputer.begin(), imputer.end()});
-  tensors["design.counts"] = vector_tensor({is_convolutional ? 1. : 0., 1. * latent,
-                                            1. * candidates, 1. * static_cast<int>(substitution)});
-  tensors["design.scales"] = vector_tensor({noise, sharpness});
-}
-
-Design Design::load(const Tensors& tensors) {
-  const auto checked = [](double count, int least, int most) {
-    if (count >= least && count <= most) return static_cast<int>(count);
-    throw std::runtime_error("the saved networks' design is not valid");
-  };
-  const auto widths = [&](const std::string& name) {
-    std::vector<int> all;
-    for (const double width : doubles(tensors, name, shape_of(tensors, name, 1))) {
-      all.push_back(checked(width, 1, 1 << 20));
-    }
-    checked(static_cast<double>(all.size()), 1, 100);
-    return all;
-  };
-  const std::vector<double>& counts = doubles(tensors, "design.counts", {4});
-  const std::vector<double>& scales = doubles(tensors, "design.scales", {2});
-  return {.is_convolutional = checked(counts[0], 0, 1) == 1,
-          .latent = checked(counts[1], 1, 1 << 16),
-          .generator = widths("design.generator"),
-          .imputer = widths("design.imputer"),
-          .candidates = checked(counts[2], 1, 1 << 16),
-          .noise = static_cast<float>(scales[0]),
-          .substitution = static_cast<Substitution>(checked(counts[3], 0, 2)),
-          .sharpness = static_cast<float>(scales[1])};
 }
 
 }  // namespace fillnet::gan

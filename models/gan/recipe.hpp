@@ -3,32 +3,13 @@
 
 #include "engine/trainer.hpp"
 #include "kernels/adversarial.hpp"
+#include "models/gan/design.hpp"
 #include "models/gan/features.hpp"
 #include "models/model.hpp"
 
 namespace fillnet::gan {
 
 enum class Method { gamin, gain, misgan };
-
-// What GAMIN puts in the holes before its imputer sees them: a generated row, uniform noise
-// (Table 5's "w/o subs"), or a row that is generated from the observed cells (Eq. 18).
-enum class Substitution { generated, uniform, conditional };
-
-// What a saved model must remember. A network's widths are those of its hidden layers or, if it is
-// convolutional, the channels at each halving of the image.
-struct Design {
-  bool is_convolutional = false;
-  int latent = 128;
-  std::vector<int> generator = {256, 512};
-  std::vector<int> imputer = {784, 784};
-  int candidates = 20;  // fills of a row, to rank or to average
-  float noise = 1;      // uniform noise in a hole runs from 0 to this
-  Substitution substitution = Substitution::generated;
-  float sharpness = 100;  // gamma
-
-  static Design load(const Tensors&);
-  void save(Tensors&) const;
-};
 
 struct Phase {
   int batch = 0;
@@ -45,6 +26,10 @@ struct Recipe {
   float placeholder = 0;     // tau: what a critic sees in a hole
   bool starts_well = false;  // He's weights, and generators that start at the mean row
 
+  // The share of observed cells that the imputer of GAMIN or MisGAN is scored on, but not shown.
+  // With none, it does best to copy its input, and only its slowness keeps it from doing so.
+  float withheld = 0;
+
   Phase main;
   float beta1 = 0.5f;
   float beta2 = 0.9f;
@@ -60,10 +45,9 @@ struct Recipe {
     float generator_observed = 0.1f;   // lambda 3
     float generator_work = 0.1f;       // lambda 4
     bool weighs_by_confidence = true;  // false is Table 5's "w/o loss"
-    float withheld = 0;  // the share of observed cells that the imputer is scored on but not shown
   } gamin;
 
-  float gain_observed = 100;  // GAIN's alpha
+  float observed_weight = 0;  // GAIN and MisGAN: of the squared error on observed cells
   int critic_rounds = 1;      // MisGAN's, each on a batch of its own, for each of the generators'
 
   // The stage that trains these networks, each at its own share of the phase's learning rate.

@@ -6,7 +6,6 @@
 
 #include <deque>
 
-#include "kernels/mask.hpp"
 #include "models/gan/gan.hpp"
 #include "models/rows.hpp"
 #include "tests/devices.hpp"
@@ -86,10 +85,8 @@ class GanStep {
   }
 
   // The batch's mask, less this share of its observed cells.
-  Rows thinned_mask(float share, Random source) {
-    stream_.run(SampleMask{batch_->cell_mask, share, source, batch_->cell_mask});
-    batch_->spread(batch_->cell_mask, batch_->mask);
-    return rows_of(batch_->mask);
+  Rows thinned_mask(float share, Random source, int first_row = 0) {
+    return rows_of(batch_->withhold(share, source, first_row, recipe.main.batch));
   }
 
   Row linear(const std::string& network, Row row) const {

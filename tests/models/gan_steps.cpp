@@ -29,13 +29,14 @@ gan::Recipe small_recipe(Contest contest, float penalty) {
           .penalty = penalty,
           .placeholder = 0.5f,
           .starts_well = true,
+          .withheld = 0.3f,
           .main = {.batch = kBatch, .steps = 1},
           .gamin = {.candidates = 2,
                     .adversarial = 0.3f,
                     .imputer_work = 0.4f,
                     .generator_observed = 2,
-                    .generator_work = 3,
-                    .withheld = 0.3f}};
+                    .generator_work = 3},
+          .observed_weight = 0.2f};
 }
 
 template <class Make>
@@ -55,7 +56,7 @@ void check_gamin(Device device, const gan::Recipe& recipe) {
   const Rows latents = t.draws(kNormal, t.random("latents"), count, kLatent);
   const Rows latent_noise = t.draws(kUniform, t.random("latents"), count, d);
   const Rows noise = t.draws(kUniform, t.random("latents").fork("substitutes"), count, d);
-  const Rows shown = t.thinned_mask(recipe.gamin.withheld, t.random("withheld"));
+  const Rows shown = t.thinned_mask(recipe.withheld, t.random("withheld"));
 
   const auto candidate = [&](size_t i) {
     const bool conditional = substitution == Substitution::conditional;
@@ -147,7 +148,6 @@ void check_every_gamin(Device device) {
 
 void check_gain(Device device) {
   gan::Recipe recipe = small_recipe(Contest::least_squares, 0);
-  recipe.gain_observed = 0.2f;  // so that neither term drowns the other
   GanStep t(device, small_table(), recipe, gan::make_gain, 0);
   const int d = t.features.count();
   const Rows noise = t.draws(kUniform, t.random("noise"), kBatch, d);
@@ -174,7 +174,7 @@ void check_gain(Device device) {
   });
   t.check_gradients("imputer", [&] {
     return mean_of([&](double m, double x, double guess, double chance) {
-      return m == 1 ? recipe.gain_observed * squared(guess - x) / t.set.observed_share
+      return m == 1 ? recipe.observed_weight * squared(guess - x) / t.set.observed_share
                     : -std::log(chance);
     });
   });
@@ -187,6 +187,7 @@ void check_misgan(Device device) {
   const Rows x(t.x.begin() + kBatch, t.x.end());  // Adam's means are those of the last round
   const Rows m(t.m.begin() + kBatch, t.m.end());
   const Random round = t.random("round").fork(1);
+  const Rows shown = t.thinned_mask(recipe.withheld, round.fork("withheld"), kBatch);
   const Rows row_latents = t.draws(kNormal, round.fork("rows"), kBatch, kLatent);
   const Rows mask_latents = t.draws(kNormal, round.fork("masks"), kBatch, kLatent);
   const Rows noise = t.draws(kUniform, round.fork("noise"), kBatch, t.features.count());
@@ -200,8 +201,14 @@ void check_misgan(Device device) {
     return features;
   };
   const auto masked_row = [&](size_t i) { return masked(row(i), mask(i), recipe.placeholder); };
-  const auto imputation = [&](size_t i) {
-    return masked(x[i], m[i], t.squashed("imputer", masked(x[i], m[i], noise[i])));
+  const auto guess = [&](size_t i) {
+    return t.squashed("imputer", masked(x[i], shown[i], noise[i]));
+  };
+  const auto imputation = [&](size_t i) { return masked(x[i], m[i], guess(i)); };
+  const auto observed_error = [&](size_t i) {
+    const Row row = guess(i);
+    return mean_over(row.size(), [&](size_t j) { return m[i][j] * squared(row[j] - x[i][j]); }) /
+           t.set.observed_share;
   };
 
   const auto check_critic = [&](const char* critic, const char* purpose, const Rows& real,
@@ -223,7 +230,10 @@ void check_misgan(Device device) {
   t.check_gradients("mask_generator", [&] {
     return fooling("mask_critic", mask) + 0.1 * fooling("generator_critic", masked_row);
   });
-  t.check_gradients("imputer", [&] { return fooling("imputer_critic", imputation); });
+  t.check_gradients("imputer", [&] {
+    return fooling("imputer_critic", imputation) +
+           recipe.observed_weight * mean_over(kBatch, observed_error);
+  });
 }
 
 TEST_CASE("cpu: GAMIN's step follows Eq. 12 to 17") { check_every_gamin(Device::cpu); }
