@@ -10,6 +10,9 @@ namespace fillnet {
 
 std::vector<HeldOutCell> AutoencoderModel::fit(const Data& data, const Settings& settings,
                                                const Monitor& monitor) {
+  if (settings.network == Architecture::conv) {
+    throw std::runtime_error("this method has no convolutional networks");
+  }
   return fit(data, choose_recipe(data, Encoding::features_of(schema_), settings), settings.seed,
              monitor);
 }

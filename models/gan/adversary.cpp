@@ -4,14 +4,6 @@
 #include "kernels/substitute.hpp"
 
 namespace fillnet::gan {
-namespace {
-
-Operand slice(Operand matrix, int first, int count) {
-  if (matrix.is_bf16) return matrix.as<Bf16>().slice(first, count);
-  return matrix.as<float>().slice(first, count);
-}
-
-}  // namespace
 
 Adversary::Adversary(const Workshop& shop, const std::string& name, int most_rows)
     : stream_(shop.stream),

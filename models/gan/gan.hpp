@@ -9,13 +9,16 @@ namespace fillnet::gan {
 // The randomness of one pass through the generators.
 struct Noise {
   Random random;
-  int keys = 1;  // outside training, `random.steps` has a key for each row of data
 
-  // With keys, each row of data draws as a member of its own, whatever its place in the batch.
+  // Outside training, one for each row of data, which then draws alike wherever it is in a batch.
+  std::span<const uint32_t> keys;
+
   void draw(Stream& stream, Distribution distribution, Operand output) const {
-    output.members = keys;
-    output.rows /= keys;
-    stream.run(FillRandom{distribution, random, output});
+    if (keys.empty()) return stream.run(FillRandom{distribution, random, output});
+    const int each = output.rows / static_cast<int>(keys.size());
+    for (int row = 0; row < std::ssize(keys); ++row) {
+      stream.run(FillRandom{distribution, random.fork(keys[row]), slice(output, row * each, each)});
+    }
   }
 };
 

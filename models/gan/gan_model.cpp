@@ -62,8 +62,6 @@ void GanModel::fill_by(Data& data, int ways, Random random, const Key& key_of,
   const size_t width = features_->count();
   const size_t cells = features_->cells();
   const Batch batch(*stream_, *features_, size);
-  const Buffer<uint32_t> device_keys(*stream_, {1, 1, size});
-  random.steps = device_keys.data;
   std::vector<float> values(size * width);
   std::vector<float> masks(size * cells);
   std::vector<uint32_t> keys(size);
@@ -79,10 +77,9 @@ void GanModel::fill_by(Data& data, int ways, Random random, const Key& key_of,
     }
     upload<float>(*stream_, values, batch.values);
     upload<float>(*stream_, masks, batch.cell_mask);
-    upload<uint32_t>(*stream_, keys, device_keys);
     batch.spread(batch.cell_mask, batch.mask);
 
-    const Fills fills = gan_->impute(batch, ways, {random, size});
+    const Fills fills = gan_->impute(batch, ways, {random, keys});
     const std::vector<float> features = download(*stream_, fills.rows);
     const std::vector<float> work = download(*stream_, fills.work);
     const std::vector<float> confidence = download(*stream_, fills.confidence);
@@ -130,7 +127,7 @@ void GanModel::draw(Data& data, int index, uint64_t seed) {
 }
 
 void GanModel::draw_unranked(Data& data, int index, uint64_t seed) {
-  fill_by(data, 1, Random{seed}.fork(index), std::identity{},
+  fill_by(data, 1, Random{seed + (uint64_t{1} << 32) * (index + 1)}, std::identity{},
           [](const Ways& only, std::span<float> chosen) {
             std::ranges::copy(only.features, chosen.begin());
           });

@@ -98,8 +98,12 @@ void suit_table(Recipe& recipe, Method method, int features) {
 int suit_images(Recipe& recipe, Method method, ImageShape image, Effort effort) {
   const bool is_gamin = method == Method::gamin;
   if (!recipe.design.is_convolutional) {
-    if (is_gamin) recipe.gamin.warm_up = {128, 30'000, 3e-4f};
-    recipe.main = is_gamin ? Phase{32, 1200, 2e-4f} : Phase{64, 15'000, 2e-4f};
+    if (is_gamin) {
+      recipe.penalty = 2;
+      recipe.withheld = 0.2f;
+      recipe.gamin.warm_up = {128, 30'000, 3e-4f};
+    }
+    recipe.main = is_gamin ? Phase{32, 1200, 5e-4f} : Phase{64, 15'000, 2e-4f};
     return 1000;
   }
   use_convolutions(recipe, image, effort == Effort::best ? 32 : 16);

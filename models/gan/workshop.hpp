@@ -6,6 +6,11 @@
 
 namespace fillnet::gan {
 
+inline Operand slice(Operand matrix, int first, int count) {
+  if (matrix.is_bf16) return matrix.as<Bf16>().slice(first, count);
+  return matrix.as<float>().slice(first, count);
+}
+
 struct Workshop {
   Stream& stream;
   const Features& features;

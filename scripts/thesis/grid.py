@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Runs the imputeLM thesis's experiments, and prints each table beside the published one.
+"""Runs the imputeLM thesis's experiments, or GAMIN's, and prints them beside the published ones.
 
 Example: scripts/thesis/grid.py --mnist data/mnist --fashion data/fashion --out thesis
 
@@ -15,6 +15,7 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import figures
+import gamin
 import plan
 from plan import Run
 from results import Results
@@ -25,7 +26,8 @@ def parse_arguments() -> argparse.Namespace:
     parser = argparse.ArgumentParser(
         description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
     )
-    parser.add_argument("--bin", type=Path, default=Path("build/bin"), help="has train_imputelm")
+    parser.add_argument("--bin", type=Path, default=Path("build/bin"), help="has the programs")
+    parser.add_argument("--paper", choices=["imputelm", "gamin"], default="imputelm")
     for name, title in plan.DATA_SETS.items():
         parser.add_argument(f"--{name}", type=Path, metavar="DIR", help=f"the files of {title}")
     parser.add_argument("--out", type=Path, required=True)
@@ -47,10 +49,14 @@ def claim(folder: Path, flags: list[str]) -> None:
 
 
 def execute(run: Run, args: argparse.Namespace, results: Results) -> bool:
-    command = [args.bin / "train_imputelm", "--json", "--quiet", "--data", vars(args)[run.data]]
-    command += [f"--mechanism={run.mechanism}", f"--level={run.level}", f"--method={run.method}"]
+    is_gamin = args.paper == "gamin"
+    command = [args.bin / f"train_{args.paper}", "--json", "--quiet"]
+    command += ["--data", vars(args)[run.data], f"--mechanism={run.mechanism}"]
+    command += ["--rate" if is_gamin else "--level", str(run.level), f"--method={run.method}"]
     command += [f"--seed={run.seed}", *run.flags, *args.flags]
-    if run.seed == 1:
+    if run.seed == 1 and is_gamin:
+        command += ["--sheet", results.path(run, ".png")]
+    elif run.seed == 1:
         command += ["--sheets", results.path(run, "")]
     start = time.monotonic()
     process = subprocess.run(command, capture_output=True, text=True, check=False)
@@ -66,14 +72,17 @@ def execute(run: Run, args: argparse.Namespace, results: Results) -> bool:
 
 def main() -> None:
     args = parse_arguments()
-    if not (args.bin / "train_imputelm").is_file():
-        sys.exit(f"grid.py: there is no train_imputelm in {args.bin}; see --bin")
+    if not (args.bin / f"train_{args.paper}").is_file():
+        sys.exit(f"grid.py: there is no train_{args.paper} in {args.bin}; see --bin")
     deadline = time.monotonic() + args.budget
     methods = plan.METHODS + args.also
-    results = Results(args.out / "runs", args.seeds)
+    is_gamin = args.paper == "gamin"
+    results = Results(args.out / ("gamin-runs" if is_gamin else "runs"), args.seeds)
     claim(results.folder, args.flags)
 
-    runs = dict.fromkeys(plan.by_importance(args.seeds, methods))
+    runs = dict.fromkeys(
+        gamin.by_importance(args.seeds) if is_gamin else plan.by_importance(args.seeds, methods)
+    )
     waiting = [run for run in runs if vars(args)[run.data] and not results.path(run).exists()]
 
     def attempt(run: Run) -> bool | None:
@@ -82,10 +91,11 @@ def main() -> None:
     with ThreadPoolExecutor(args.jobs) as pool:
         outcomes = list(pool.map(attempt, waiting))
 
-    tables = Tables(results, methods).text()
+    tables = gamin.text(results) if is_gamin else Tables(results, methods).text()
     (args.out / "tables.md").write_text(tables, encoding="utf-8")
     print(tables)
-    figures.draw_all(results, methods, args.out)
+    if not is_gamin:
+        figures.draw_all(results, methods, args.out)
     done, failed, left = (outcomes.count(outcome) for outcome in (True, False, None))
     print(f"{done} runs done, {failed} failed, {left} left", file=sys.stderr)
     sys.exit(1 if failed else 0)

@@ -1,5 +1,5 @@
 fillnet_test(cli fillnet_io)
-add_dependencies(test_cli fillnet train_imputelm)
+add_dependencies(test_cli fillnet train_imputelm train_gamin)
 target_compile_definitions(test_cli PRIVATE FILLNET_PROGRAM="$<TARGET_FILE:fillnet>")
 
 # The tests of ranks are skipped without these.

@@ -1,27 +1,13 @@
-// train_imputelm, from the outside, on a made-up data set in MNIST's format.
+// train_imputelm, from the outside.
 #include <nlohmann/json.hpp>
 
-#include "io/idx.hpp"
 #include "io/png.hpp"
-#include "tests/cli/shell.hpp"
+#include "tests/cli/published_set.hpp"
 
 namespace fillnet::test {
 namespace {
 
-constexpr int kSide = 10;
 const std::string kSmall = "train_imputelm --data . --width 40 --json --quiet ";
-
-// Each image is dark or bright all over, and that is its label.
-void write_set(const Shell& shell, const std::string& part, size_t count) {
-  std::string images = idx_header({'u', 1, true}, {count, kSide, kSide});
-  std::string labels = idx_header({'u', 1, true}, {count});
-  for (size_t i = 0; i < count; ++i) {
-    images.append(kSide * kSide, i % 2 == 0 ? '\x00' : '\xff');
-    labels.push_back(static_cast<char>(i % 2));
-  }
-  shell.write(part + "-images-idx3-ubyte.gz", images);
-  shell.write(part + "-labels-idx1-ubyte", labels);
-}
 
 TEST_CASE("train_imputelm scores a fill on the hidden pixels, and draws its sheets") {
   const Shell shell;

@@ -37,7 +37,7 @@ TEST_ON_DEVICES("a method fills every hole and nothing else, alike when loaded a
     CHECK(loaded->save() == model->save());
     CHECK(filled_by(*loaded, data).values == filled.values);
 
-    for (const int row : {1, 37}) {
+    for (const int row : {1, 35, 37}) {
       const Data alone{data.schema, {data[row].begin(), data[row].end()}};
       CHECK(std::ranges::equal(filled_by(*loaded, alone).values, filled[row]));
     }
@@ -93,7 +93,8 @@ TEST_CASE("gpu: a method's training, replay included, agrees with the CPU's" * o
       const double limit = drift_in(options.precision);
       CHECK(distance(train(options, losses), train({Device::cpu, Precision::fp32}, cpu_losses)) <
             limit);
-      CHECK(distance(losses, cpu_losses) < limit);
+      // A Wasserstein critic's loss is a small difference of large sums.
+      CHECK(distance(losses, cpu_losses) < (method == "misgan" ? 10 : 1) * limit);
     }
   }
 }

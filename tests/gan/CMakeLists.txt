@@ -1,0 +1,1 @@
+fillnet_test(gan fillnet_models)
