@@ -62,5 +62,9 @@ set(CPACK_STRIP_FILES ON)
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SECTION science)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
+# The MPI module is a .deb of its own, so that fillnet's does not depend on MPI.
+set(CPACK_DEB_COMPONENT_INSTALL ON)
+set(CPACK_DEBIAN_UNSPECIFIED_PACKAGE_NAME fillnet)
+set(CPACK_DEBIAN_MPI_PACKAGE_DEPENDS "fillnet (= ${PROJECT_VERSION})")
 set(CPACK_SOURCE_GENERATOR "")  # it would take in the build folders; use `git archive`
 include(CPack)
