@@ -5,6 +5,9 @@
 namespace fillnet::mixture {
 namespace {
 
+constexpr int kLargeTable = 8000;  // rows
+constexpr int kWideTable = 800;    // columns
+
 template <class T>
 T by_effort(Effort effort, T fast, T normal, T best) {
   if (effort == Effort::fast) return fast;
@@ -40,7 +43,7 @@ Outline table_outline(int rows, Effort effort) {
     outline.members *= 2;
     outline.batch = 128;
     outline.dropout = 0.2f;
-  } else if (rows >= 8000) {
+  } else if (rows >= kLargeTable) {
     outline.width = by_effort(effort, 96, 96, 192);
     outline.block_width = by_effort(effort, 96, 128, 384);
     outline.members = by_effort(effort, 2, 2, 4);
@@ -49,6 +52,16 @@ Outline table_outline(int rows, Effort effort) {
     outline.learning_rate = 2e-3f;
   }
   return outline;
+}
+
+// A row of thousands of cells has that many answers to learn from, so its gradient is steadier: a
+// higher rate gets as far on fewer rows.
+void outline_wide_table(int columns, Outline& outline) {
+  const double haste = std::min(std::sqrt(columns / 200.), 4.);
+  outline.rows_seen /= haste;
+  outline.learning_rate *= static_cast<float>(std::pow(haste, 0.7));
+  outline.batch /= 2;
+  outline.members = std::max(outline.members / 2, 2);
 }
 
 Outline image_outline(int rows, int pixels, Effort effort) {
@@ -116,6 +129,8 @@ Plan make_plan(const Data& data, const Layout& layout, const Settings& settings)
 
   Outline outline = images ? image_outline(rows, data.columns(), settings.effort)
                            : table_outline(rows, settings.effort);
+  if (!images && rows < kLargeTable && data.columns() >= kWideTable)
+    outline_wide_table(data.columns(), outline);
   if (plan.bootstrap) outline_resamples(settings.draws, outline);
   apply_settings(settings, outline);
 
