@@ -58,9 +58,8 @@ double median_of(std::vector<double> values) {
 
 void draw_towards(std::span<const double> foreseen, const std::vector<Moments>& moments,
                   std::vector<double>& errors) {
-  constexpr double kColumnVariance = 0.1 * 0.1;  // of the logarithms of the true factors
   std::vector<size_t> columns;
-  std::vector<double> factors;
+  std::vector<double> factors;  // as logarithms
   std::vector<double> relative_variances;
   for (size_t j = 0; j < foreseen.size(); ++j) {
     const double factor = std::log(errors[j] / foreseen[j]);
@@ -73,12 +72,22 @@ void draw_towards(std::span<const double> foreseen, const std::vector<Moments>& 
 
   const double common = median_of(factors);
   const double relative_variance = std::max(median_of(relative_variances), 0.);
+  std::vector<double> noises;  // the variance that luck gives each factor
+  std::vector<double> squared_gaps;
   for (size_t i = 0; i < columns.size(); ++i) {
-    // A column that differs by more than noise can explain, such as one that rounding makes exact,
-    // keeps the rest of its difference.
-    const double noise = relative_variance / moments[columns[i]].held_out() / 4;
+    noises.push_back(relative_variance / moments[columns[i]].held_out() / 4);
+    squared_gaps.push_back((factors[i] - common) * (factors[i] - common));
+  }
+
+  // The true factors differ by what luck leaves unexplained, and are taken to by a tenth at least.
+  constexpr double kMedianSquare = 0.455;  // of a standard normal
+  const double column_variance =
+      std::max(median_of(squared_gaps) / kMedianSquare - median_of(noises), 0.1 * 0.1);
+  for (size_t i = 0; i < columns.size(); ++i) {
+    // A lone column that is far from the others keeps most of its difference.
+    const double noise = noises[i];
     const double farthest = 3 * std::sqrt(noise);
-    const double move = (common - factors[i]) * noise / (noise + kColumnVariance);
+    const double move = (common - factors[i]) * noise / (noise + column_variance);
     errors[columns[i]] *= std::exp(std::clamp(move, -farthest, farthest));
   }
 }

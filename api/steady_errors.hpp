@@ -5,7 +5,8 @@
 //
 // 1. How far all the observed cells lie from the mean. With e the squared errors and d the squared
 //    distances, the regression estimate is   mean(e) + slope(e on d) (mean of all d - mean(d)).
-// 2. The error that the model foresees at the real holes. It is off by about the same factor in
+// 2. The error that the model foresees at the real holes. It is often off by about the same factor
+// in
 //    every column, so each column's own factor is drawn towards the median one, as far as it is
 //    noisy.
 #pragma once
