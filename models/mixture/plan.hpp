@@ -32,9 +32,11 @@ inline constexpr int kEnoughResamples = 10;
 Plan make_plan(const Data&, const Layout&, const Settings&);
 
 // A best guess needs only the mean, which goes on improving after the spreads have begun to
-// overfit. So training leans a little towards the mean, and validation looks at nothing else.
+// overfit. So training leans a little towards the mean, and validation looks at nothing else. It
+// goes mostly by the absolute error: among squared ones, a few huge values would decide when
+// training stops.
 inline constexpr LossWeights kTrainingLoss{.squared_error = 0.3f, .most_gradient = 100};
 inline constexpr LossWeights kValidationLoss{
-    .likelihood = 0, .squared_error = 0.7f, .absolute_error = 1, .category = 0.5f};
+    .likelihood = 0, .squared_error = 0.1f, .absolute_error = 1, .category = 0.5f};
 
 }  // namespace fillnet::mixture
