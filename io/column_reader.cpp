@@ -1,5 +1,6 @@
 #include "io/column_reader.hpp"
 
+#include <array>
 #include <map>
 
 #include "io/text.hpp"
@@ -11,6 +12,28 @@ Reading of_marker(Markers::Kind kind) {
   return {kind == Markers::Kind::kept ? Reading::Kind::kept : Reading::Kind::value};
 }
 
+// Most cells are a sign, a few digits and a point. Those digits and their power of ten are exact as
+// doubles, so one division gives the nearest double (Clinger, 1990). NaN for any other text.
+double parse_short_decimal(std::string_view text) {
+  static constexpr std::array kPowers{1e0, 1e1, 1e2,  1e3,  1e4,  1e5,  1e6, 1e7,
+                                      1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14};
+  static constexpr std::array kSigns{1.0, -1.0};
+  if (text.empty() || text.size() > kPowers.size() || !is_digit(text.back())) return kHole;
+  const auto minus = static_cast<size_t>(text[0] == '-');
+  int64_t digits = 0;
+  size_t places = 0;
+  for (size_t i = minus; i < text.size(); ++i) {
+    if (is_digit(text[i])) {
+      digits = 10 * digits + (text[i] - '0');
+    } else if (text[i] == '.' && places == 0) {
+      places = text.size() - 1 - i;
+    } else {
+      return kHole;
+    }
+  }
+  return kSigns[minus] * static_cast<double>(digits) / kPowers[places];
+}
+
 }  // namespace
 
 ColumnReader::ColumnReader(Column& column, NaIsValue na, const Origin& origin)
@@ -18,14 +41,21 @@ ColumnReader::ColumnReader(Column& column, NaIsValue na, const Origin& origin)
       markers_(column),
       na_(na),
       may_become_text_(origin.is_open),
-      is_plain_(column.look.point == '.' && column.look.suffix.empty()) {
+      is_plain_(column.look.point == '.' && column.look.suffix.empty()),
+      empty_(read_number("")) {
   for (const std::string& level : column.levels) {
     indices_.emplace(level_key(level), indices_.size());
   }
 }
 
 Reading ColumnReader::read(std::string_view cell) const {
-  if (is_numeric(column_.role)) return read_number(cell);
+  if (is_numeric(column_.role)) {
+    if (cell.empty()) return empty_;
+    const double value = is_plain_ ? parse_short_decimal(cell) : kHole;
+    if (is_hole(value) || markers_.of_number(value) != Markers::Kind::none)
+      return read_number(cell);
+    return {.value = value};
+  }
   if (has_levels(column_.role)) return seen_.at(std::string(cell)).reading;
   return read_marker(content_of(cell)).value_or(Reading{.value = 0});
 }

@@ -44,6 +44,7 @@ class ColumnReader {
   NaIsValue na_;
   bool may_become_text_;
   bool is_plain_;  // most cells can go straight to parse_plain
+  Reading empty_;  // of an empty cell among numbers
   std::unordered_map<std::string, size_t> indices_;
   std::unordered_map<std::string, Seen> seen_;
 };

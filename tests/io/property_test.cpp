@@ -113,6 +113,22 @@ TEST_CASE("random tables are read as they were written, and only their holes cha
   }
 }
 
+TEST_CASE("a plain number is read to the nearest double") {
+  std::mt19937_64 random(1);
+  std::vector<std::string> cells{"-0", ".5", "-.5", "5.", "999999999999999", "0.0000000000001"};
+  while (cells.size() < 5000) {
+    std::string cell = std::to_string(random() >> (random() % 64));
+    cell.insert(random() % (cell.size() + 1), random() % 4 == 0 ? 0 : 1, '.');
+    cells.push_back(cell.insert(0, random() % 2, '-'));
+  }
+  const std::string text = "x,y\n" + lines(5000, [&](int i) { return cells[i] + ",1"; });
+  const Data data = parse_dataset(text, {.number{"x"}, .point = '.'}).frame.data;
+  for (int i = 0; i < 5000; ++i) CHECK(data[i][0] == std::stod(cells[i]));
+  for (const char* stray : {"1.2.3", "--1", "1-1", "1..2"}) {
+    check_refused(text + stray + ",1\n", {"line 5002"}, {.number{"x"}, .point = '.'});
+  }
+}
+
 TEST_CASE("a number survives being written in any look") {
   std::mt19937 random(1);
   for (int trial = 0; trial < 5000; ++trial) {
