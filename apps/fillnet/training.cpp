@@ -91,8 +91,9 @@ std::vector<Progress> fit(Imputer& imputer, const Dataset& dataset,
                                        : fmt::format("resuming from {}\n", printable(checkpoint)));
   }
   if (dataset.shares > 1) {
-    console.say(fmt::format("memory holds a random {} of the rows at a time (--rows-in-memory)\n",
-                            with_commas(dataset.frame.rows())));
+    console.say(
+        fmt::format("memory holds a random 1 in {} of the rows at a time (--rows-in-memory)\n",
+                    with_commas(dataset.shares)));
   }
 
   std::vector<Progress> history;
