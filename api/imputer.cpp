@@ -47,7 +47,7 @@ Imputer::Imputer(std::string method, DeviceOptions device)
 }
 
 void Imputer::fit(const Frame& frame, const Settings& settings, const Monitor& monitor) {
-  const int most_rows = usual_rows_held(std::max(frame.width(), 1), frame.is_images());
+  const int most_rows = rows_held_to_train(std::max(frame.width(), 1), frame.is_images());
   if (frame.rows() > most_rows) return fit(dealt_contents(frame, most_rows), settings, monitor);
   fit_shares(frame, nullptr, settings, monitor);
 }

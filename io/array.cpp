@@ -61,12 +61,16 @@ std::optional<ImageShape> checked_image_shape(const Array& array) {
                     static_cast<int>(channels.size)};
 }
 
-// In Fortran order the rows are interleaved, and so all are one piece.
+// Not in Fortran order, whose rows are interleaved, and so are all one piece.
+bool has_rows_apart(const Array& array) {
+  return std::all_of(array.axes.begin() + 1, array.axes.end(), [&](Axis axis) {
+    return (axis.size - 1) * axis.stride < array.axes[0].stride;
+  });
+}
+
 std::vector<int> cut_into_pieces(const Array& array, size_t width, size_t piece_cells) {
   const Axis rows = array.axes[0];
-  const bool are_apart = std::all_of(array.axes.begin() + 1, array.axes.end(), [&](Axis axis) {
-    return (axis.size - 1) * axis.stride < rows.stride;
-  });
+  const bool are_apart = has_rows_apart(array);
   if (!are_apart) check_cells(rows.size, width);
   // A power of two wastes no part of a model's batch.
   const size_t step = are_apart ? std::bit_floor(piece_cells / width + 1) : rows.size;
@@ -76,36 +80,33 @@ std::vector<int> cut_into_pieces(const Array& array, size_t width, size_t piece_
   return starts;
 }
 
-// Some rows in memory. The first piece has the header too, and the pieces are the file.
-struct ArrayPiece {
-  ArrayPiece(const Array& array, size_t first_row, size_t rows)
-      : start(first_row == 0 ? array.start : 0), axes(frame_axes(array)) {
-    const size_t first = array.start + first_row * axes[0].stride - start;
-    const bool is_last = first_row + rows == axes[0].size;
-    bytes = array.bytes.read(first, is_last ? std::string::npos : start + rows * axes[0].stride);
-    axes[0].size = rows;
-  }
-
-  std::string bytes;
-  size_t start;
-  FourAxes axes;  // as a Frame has them
-};
+// Where a piece's first element lies in its bytes. The first piece has the header too.
+size_t start_in_piece(const Array& array, int first_row) {
+  return first_row == 0 ? array.start : 0;
+}
 
 // `markers` are those of each column, or of all pixels.
 Block read_piece(const Array& array, const std::vector<Markers>& markers, int first_row, int rows,
                  const RowTest& is_wanted) {
-  const ArrayPiece piece(array, first_row, rows);
-  const std::vector<size_t> in_row = offsets_in_row(piece.axes);
-  std::vector<size_t> starts;
-  for (int i = 0; i < rows; ++i) {
-    if (is_wanted(first_row + i)) starts.push_back(piece.start + i * piece.axes[0].stride);
+  const size_t stride = array.axes[0].stride;
+  const bool are_apart = has_rows_apart(array);
+  std::vector<Bytes::Range> ranges;
+  std::vector<size_t> starts;  // in `bytes`
+  for (int row = first_row; row < first_row + rows; ++row) {
+    if (!is_wanted(row)) continue;
+    const size_t start = array.start + row * stride;
+    starts.push_back(are_apart ? ranges.size() * stride : start);
+    if (are_apart) ranges.push_back({start, start + stride});
   }
+  const std::string bytes = are_apart ? array.bytes.gather(ranges) : array.bytes.read();
+
+  const std::vector<size_t> in_row = offsets_in_row(frame_axes(array));
   const size_t size = starts.size() * in_row.size();
   Block block;
   block.values.reserve(size);
   for (const size_t start : starts) {
     for (size_t j = 0; j < in_row.size(); ++j) {
-      const double value = load_element(&piece.bytes[start + in_row[j]], array.type);
+      const double value = load_element(&bytes[start + in_row[j]], array.type);
       const Markers::Kind kind = markers[markers.size() == 1 ? 0 : j].of_number(value);
       if (kind == Markers::Kind::kept) block.keep(block.values.size(), size);
       block.values.push_back(kind == Markers::Kind::none ? value : kHole);
@@ -161,15 +162,21 @@ Contents read_contents(const Array& array, const ReadOptions& options) {
 
 std::string filled_piece(const Array& array, int first_row, const Frame& given,
                          const Frame& filled) {
-  ArrayPiece piece(array, first_row, given.rows());
+  FourAxes axes = frame_axes(array);
+  const bool is_last = static_cast<size_t>(first_row) + given.rows() == axes[0].size;
+  axes[0].size = given.rows();
+  const size_t start = start_in_piece(array, first_row);
+  std::string bytes =
+      array.bytes.read(array.start + first_row * axes[0].stride - start,
+                       is_last ? std::string::npos : start + axes[0].size * axes[0].stride);
   size_t cell = 0;
-  for_each_offset(piece.start, piece.axes, [&](size_t offset) {
+  for_each_offset(start, axes, [&](size_t offset) {
     const double value = filled.data.values[cell];
     if (is_hole(given.data.values[cell++]) != is_hole(value)) {
-      store_element(value, array.type, &piece.bytes[offset]);
+      store_element(value, array.type, &bytes[offset]);
     }
   });
-  return std::move(piece.bytes);
+  return bytes;
 }
 
 std::string stack_header(const Array& array, int draws) {
@@ -186,7 +193,7 @@ std::string stacked_piece(const Array& array, int first_row, const Frame& given,
   FourAxes axes = padded(array.axes);
   axes[0].size = given.rows();
   std::string packed;
-  for_each_offset(first_row == 0 ? array.start : 0, axes,
+  for_each_offset(start_in_piece(array, first_row), axes,
                   [&](size_t offset) { packed.append(bytes, offset, array.type.size); });
   return packed;
 }

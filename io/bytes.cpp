@@ -108,6 +108,21 @@ std::string Bytes::read(size_t first, size_t count) const {
   return bytes;
 }
 
+std::string Bytes::gather(std::span<const Range> ranges) const {
+  constexpr size_t kLongGap = 8192;  // which takes longer to copy than a system call does
+  const auto are_apart = [](Range a, Range b) { return b.first - a.last > kLongGap; };
+  std::string bytes;
+  for (auto first = ranges.begin(); first != ranges.end();) {
+    auto last = std::adjacent_find(first, ranges.end(), are_apart);
+    if (last != ranges.end()) ++last;
+    const size_t start = first->first;
+    const std::string run = read(start, last[-1].last - start);
+    for (; first != last; ++first)
+      bytes.append(run, first->first - start, first->last - first->first);
+  }
+  return bytes;
+}
+
 void Bytes::append(std::string_view bytes) {
   Store& store = *store_;
   store.size += bytes.size();

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <memory>
+#include <span>
 #include <string>
 #include <string_view>
 
@@ -23,6 +24,12 @@ class Bytes {
 
   // Stops at the end. Throws if the file has changed since it was opened.
   std::string read(size_t first = 0, size_t count = std::string::npos) const;
+
+  // The ranges, which must rise, end to end. Long gaps between them are not read.
+  struct Range {
+    size_t first, last;
+  };
+  std::string gather(std::span<const Range>) const;
 
   // Past `most_held`, all move to a file without a name in $TMPDIR.
   void append(std::string_view);

@@ -93,7 +93,9 @@ Census::Census(std::vector<int> piece_starts, size_t width, std::optional<ImageS
       codes_(contents_.rows(), image ? 0 : width),
       unseen_(width) {
   const int rows = contents_.rows();
-  const int most = options.most_rows > 0 ? options.most_rows : usual_rows_held(width, !!image);
+  const int usual = options.known.empty() ? rows_held_to_train(width, image.has_value())
+                                          : rows_held_to_apply(width);
+  const int most = options.most_rows > 0 ? options.most_rows : usual;
   contents_.shares = (rows - 1) / most + 1;
   const size_t held = (rows - 1) / contents_.shares + 1;
   check_cells(held, width);

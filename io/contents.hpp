@@ -27,7 +27,6 @@ struct Contents {
   Frame piece(int index) const;
   void for_each_piece(const std::function<void(Frame)>&) const;
 
-  // Goes through the whole file.
   Frame share(int index) const;
 };
 

@@ -12,6 +12,10 @@ void check_rows(size_t rows, size_t columns) {
   if (rows > kMaxRows) fail("it is past the limit of {} rows", with_commas(kMaxRows));
 }
 
+int rows_in(size_t cells, size_t width) {
+  return static_cast<int>(std::clamp<size_t>(cells / width, 1, 1'000'000));
+}
+
 }  // namespace
 
 void check_cells(size_t rows, size_t columns) {
@@ -45,10 +49,11 @@ void check_image_size(size_t images, size_t height, size_t width, size_t channel
   check_rows(images, height * width * channels);
 }
 
-int usual_rows_held(size_t width, bool are_images) {
-  // The usual sets of small images stay whole. A wide table needs some rows to learn from.
-  const size_t cells = are_images ? 250'000'000 : 32'000'000;
-  return static_cast<int>(std::clamp<size_t>(cells / width, are_images ? 1 : 10'000, 1'000'000));
+// The usual sets of small images stay whole. A wide table needs some rows to learn from.
+int rows_held_to_train(size_t width, bool are_images) {
+  return are_images ? rows_in(250'000'000, width) : std::max(rows_held_to_apply(width), 10'000);
 }
+
+int rows_held_to_apply(size_t width) { return rows_in(32'000'000, width); }
 
 }  // namespace fillnet

@@ -30,6 +30,7 @@ void check_image_size(size_t images, size_t height, size_t width, size_t channel
 void check_cells(size_t rows, size_t columns);  // that are to be held in memory
 
 // How many rows of this width are held in memory, unless the user says otherwise.
-int usual_rows_held(size_t width, bool are_images);
+int rows_held_to_train(size_t width, bool are_images);
+int rows_held_to_apply(size_t width);
 
 }  // namespace fillnet

@@ -80,6 +80,15 @@ size_t read_top(Table& table, const ReadOptions& options, Notes& notes) {
   return first_row;
 }
 
+std::vector<uint32_t> row_starts_of(const Table& table, int piece) {
+  const int first = table.cuts[piece].row;
+  std::vector<uint32_t> starts(table.cuts[piece + 1].row - first);
+  const size_t size = starts.size() * sizeof(uint32_t);
+  table.row_starts.read(first * sizeof(uint32_t), size)
+      .copy(reinterpret_cast<char*>(starts.data()), size);
+  return starts;
+}
+
 }  // namespace
 
 void TablePiece::split(int row, Cells& cells) const {
@@ -89,17 +98,29 @@ void TablePiece::split(int row, Cells& cells) const {
 
 TablePiece Table::piece(int index) const {
   const Cut start = cuts[index];
-  const Cut end = cuts[index + 1];
-  std::vector<uint32_t> starts(end.row - start.row);
-  const size_t size = starts.size() * sizeof(uint32_t);
-  row_starts.read(start.row * sizeof(uint32_t), size)
-      .copy(reinterpret_cast<char*>(starts.data()), size);
-  return {text.read(start.byte, end.byte - start.byte),
+  return {text.read(start.byte, cuts[index + 1].byte - start.byte),
           dialect,
           width(),
           start.row,
           start.line,
-          std::move(starts)};
+          row_starts_of(*this, index)};
+}
+
+TablePiece Table::some_rows(int piece, const RowTest& is_wanted) const {
+  const Cut start = cuts[piece];
+  std::vector<uint32_t> starts = row_starts_of(*this, piece);
+  starts.push_back(static_cast<uint32_t>(cuts[piece + 1].byte - start.byte));
+  TablePiece some{.dialect = dialect, .width = width()};
+  std::vector<Bytes::Range> ranges;
+  uint32_t size = 0;
+  for (int i = 0; i + 1 < std::ssize(starts); ++i) {
+    if (!is_wanted(start.row + i)) continue;
+    ranges.push_back({start.byte + starts[i], start.byte + starts[i + 1]});
+    some.row_starts.push_back(size);
+    size += starts[i + 1] - starts[i];
+  }
+  some.text = text.gather(ranges);
+  return some;
 }
 
 size_t Table::line_of(int row) const {

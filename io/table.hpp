@@ -7,6 +7,7 @@
 
 #include "io/bytes.hpp"
 #include "io/csv.hpp"
+#include "io/pieces.hpp"
 #include "io/read_options.hpp"
 
 namespace fillnet {
@@ -53,6 +54,9 @@ struct Table {
 
   TablePiece piece(int index) const;
   size_t line_of(int row) const;
+
+  // Only these rows of a piece, which so loses its row and line numbers.
+  TablePiece some_rows(int piece, const RowTest&) const;
 };
 
 inline constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";

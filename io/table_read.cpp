@@ -59,11 +59,11 @@ struct Parsed {
     int count = 0;
   };
 
-  std::unique_ptr<TablePiece> piece;
-  Block block;                     // in which a category is an index into `spellings`
-  std::vector<size_t> categories;  // the columns that hold them
-  std::vector<Cell> spellings;     // in the order in which they first appear
-  std::optional<Cell> stray;       // at which the reading stopped
+  std::unique_ptr<TablePiece> piece;  // whose text must not move, as the cells point into it
+  Block block;                        // in which a category is an index into `spellings`
+  std::vector<size_t> categories;     // the columns that hold them
+  std::vector<Cell> spellings;        // in the order in which they first appear
+  std::optional<Cell> stray;          // at which the reading stopped
 };
 
 class TableReader {
@@ -84,7 +84,7 @@ class TableReader {
     for (const Table::Cut& cut : table_.cuts) starts.push_back(cut.row);
     Census census(starts, table_.width(), std::nullopt, options);
     for_each_piece(
-        table_.pieces(), options.threads, [&](int k) { return parse(k, any_row); },
+        table_.pieces(), options.threads, [&](int k) { return parse(table_.piece(k)); },
         [&](Parsed parsed) {
           meet_categories(parsed);
           census.add(settle(std::move(parsed)));
@@ -94,27 +94,23 @@ class TableReader {
   }
 
   Block reread(int piece, const RowTest& is_wanted) const {
-    return settle(parse(piece, is_wanted));
+    return settle(parse(table_.some_rows(piece, is_wanted)));
   }
 
  private:
-  Parsed parse(int index, const RowTest& is_wanted) const {
-    Parsed parsed{std::make_unique<TablePiece>(table_.piece(index))};
+  Parsed parse(TablePiece rows) const {
+    Parsed parsed{std::make_unique<TablePiece>(std::move(rows))};
     const TablePiece& piece = *parsed.piece;
-    std::vector<int> rows;
-    for (int i = 0; i < piece.rows(); ++i) {
-      if (is_wanted(piece.first_row + i)) rows.push_back(i);
-    }
     for (size_t j = 0; j < piece.width; ++j) {
       if (has_levels(columns_[j].role)) parsed.categories.push_back(j);
     }
 
     std::vector<double>& values = parsed.block.values;
-    const size_t size = rows.size() * piece.width;
+    const size_t size = piece.rows() * piece.width;
     values.reserve(size);
     std::vector<std::unordered_map<std::string_view, size_t>> places(piece.width);
     Cells cells;
-    for (const int i : rows) {
+    for (int i = 0; i < piece.rows(); ++i) {
       piece.split(i, cells);
       for (size_t j = 0; j < cells.size(); ++j) {
         if (has_levels(columns_[j].role)) {

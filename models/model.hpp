@@ -27,7 +27,7 @@ struct Shares {
   int count = 1;
   int rows = 0;  // in all of them, if there are several
 
-  // Each of these reads through all the data. The second gives every row once, a piece at a time.
+  // These read the data again. The second gives every row once, a piece at a time.
   std::function<Data(int index)> read;
   std::function<void(const std::function<void(const Data&)>&)> for_each_piece;
 };

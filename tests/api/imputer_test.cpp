@@ -177,5 +177,17 @@ TEST_CASE("random holes are no extrapolations") {
   }
 }
 
+TEST_CASE("a frame of very many rows is dealt into shares, and all of them count") {
+  constexpr int kRows = 1'000'001;
+  std::vector<double> values(kRows, 1);
+  values[1] = kHole;
+  values[kRows - 2] = values[kRows - 3] = 500'001;
+  const Frame frame = make_frame({{"x"}}, values);
+  Imputer imputer("mean");
+  imputer.fit(frame);
+  CHECK(imputer.card().rows == kRows);
+  CHECK(imputer.fill(slice_rows(frame, 1, 2), Rounding::none).data[0][0] == 2);
+}
+
 }  // namespace
 }  // namespace fillnet::test

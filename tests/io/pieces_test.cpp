@@ -80,6 +80,9 @@ TEST_CASE("arrays are cut into pieces too") {
   const std::string table = npy_header_of(data.schema, 300) + npy_rows(data);
   CHECK(parse_dataset(table, in_pieces()).pieces() > 5);
   check_alike(table, "300 rows");
+  const Frame share = parse_dataset(table, in_pieces()).share(0);
+  const Frame whole = parse_dataset(table, {}).frame;
+  CHECK(same_cells(share.data, dealt_contents(whole, 50).share(0).data));
   check_alike(replace_all(table, "False", "True "), "300 rows");  // Fortran order
 
   data.schema.image = {2, 3};
@@ -121,6 +124,10 @@ TEST_CASE("many bytes stay in a file") {
     CHECK(bytes.read() == kRows);
     CHECK(bytes.read(kRows.size() - 9, 50) == kRows.substr(kRows.size() - 9));
   }
+  const std::string gap(9000, '-');
+  const std::vector<Bytes::Range> ranges{{1, 2}, {3, 4}, {9004, 9006}, {18006, 18009}};
+  CHECK(Bytes("abcd" + gap + "ef" + gap + "g").gather(ranges) == "bdefg");
+
   const Bytes bytes = Bytes::open(scratch / "plain", 100);
   std::ofstream(scratch / "plain", std::ios::app) << "1,2,low,3\n";
   check_refusal([&] { bytes.read(0, 1); }, {"changed"});
