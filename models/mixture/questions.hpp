@@ -1,8 +1,8 @@
 // Questions with known answers, from rows that a network has not trained on.
 //
 // A row that has holes already is as hard as the real ones once a single further cell is hidden:
-// laying another row's holes over it would make it harder. So a question hides one cell, and with it
-// only those cells that, in this data, tend to go missing along with it.
+// laying another row's holes over it would make it harder. So a question hides one cell, and with
+// it only those cells that, in this data, tend to go missing along with it.
 #pragma once
 
 #include <random>
