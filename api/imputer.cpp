@@ -76,7 +76,7 @@ void Imputer::fit_shares(const Frame& frame, const Contents* all, Settings setti
     const auto foreseen = held_out.empty() ? std::vector<double>{} : model->foreseen_errors(data);
     record_errors(std::move(held_out), foreseen, data, binding, card);
     card.blind_spots = find_blind_spots(data);
-    card.unseen_pixels = find_unseen_pixels(data);
+    if (!model->fills_unseen_pixels()) card.unseen_pixels = find_unseen_pixels(data);
   }
   card_ = std::move(card);
   model_ = std::move(model);

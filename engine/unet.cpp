@@ -1,74 +1,100 @@
 #include "engine/unet.hpp"
 
+#include <algorithm>
+
 #include "kernels/skip.hpp"
 
 namespace fillnet {
+namespace {
 
+using Norm = ConvBlock::Norm;
+
+ConvBlock::Design refinement(ImageSize input, int channels) {
+  return {.convolution = {{input, input.with_channels(channels), 3, 3, 1, 1}},
+          .norm = Norm::batch,
+          .activation = Activation::relu()};
+}
+
+}  // namespace
+
+// The way up mirrors the way down, block for block.
 ConvLayers UNet::layers(const Design& design) {
-  using Norm = ConvBlock::Norm;
   if (design.depth < 1) throw std::logic_error("a U-Net needs a depth of 1 or more");
-  ConvLayers layers(size_t{2} * design.depth);
+  ConvLayers down, up;  // both from the top
   ImageSize size = design.input;
   for (int level = 0; level < design.depth; ++level) {
     const bool top = level == 0;
     const bool lowest = level + 1 == design.depth;
-    const Windows down = halving(size, channels_at(level, design.width), 4);
-    layers[level] = {.convolution = {.windows = down, .has_bias = false},
-                     .norm = top || lowest ? Norm::none : Norm::batch,
-                     .activation = lowest ? Activation::relu() : Activation::leaky(0.2f)};
+    Windows windows = halving(size, channels_at(level, design.width), 4);
+    down.push_back({.convolution = {.windows = windows, .has_bias = design.refines},
+                    .norm = top || lowest ? Norm::none : Norm::batch,
+                    .activation = lowest ? Activation::relu() : Activation::leaky(0.2f)});
 
-    Windows up = down;
-    if (top) up.fine.channels = design.output_channels;
-    if (!lowest) up.coarse.channels *= 2;
-    layers[layers.size() - 1 - level] = {.convolution = {.windows = up, .transposed = true},
-                                         .norm = top ? Norm::none : Norm::batch,
-                                         .activation = top ? design.last : Activation::relu()};
-    size = down.coarse;
+    size = windows.coarse;
+    const ImageSize joined = size.with_channels(lowest ? size.channels : 2 * size.channels);
+    if (top) windows.fine.channels = design.output_channels;
+    if (!design.refines) windows.coarse = joined;
+    up.push_back({.convolution = {.windows = windows,
+                                  .transposed = true,
+                                  .initial_scale = top ? design.last_scale : 1},
+                  .norm = top ? Norm::none : Norm::batch,
+                  .activation = top ? design.last : Activation::relu()});
+    if (!design.refines) continue;
+    down.push_back(refinement(size, size.channels));
+    up.push_back(refinement(joined, size.channels));
   }
-  return layers;
+  down.insert(down.end(), up.rbegin(), up.rend());
+  return down;
 }
 
 UNet::UNet(Stream& stream, const Design& design, Random random)
     : ConvNetwork(stream, design.name, layers(design), design.max_rows, random) {
   const ConvLayers all = layers(design);
-  for (int level = 0; level + 1 < design.depth; ++level) {
-    const ImageSize size = all[level].output();
+  const size_t per_level = design.refines ? 2 : 1;
+  for (size_t source = per_level - 1; source + 1 < all.size() / 2; source += per_level) {
+    const ImageSize size = all[source].output();
     const Shape shape{1, design.max_rows, 2 * size.values()};
-    skips_.push_back({size.channels, {stream, shape}, {stream, shape}});
+    skips_[all.size() - 1 - source] = {source, size.channels, {stream, shape}, {stream, shape}};
   }
 }
 
+bool UNet::feeds_a_skip(size_t block) const { return skips_.contains(blocks_.size() - 1 - block); }
+
 Matrix<float> UNet::forward(Operand input, const Dropout& dropout) {
   Operand maps = input;
-  for (size_t level = 0; level <= skips_.size(); ++level) maps = down(level).forward(maps, dropout);
-  maps = up(skips_.size()).forward(maps, dropout);
-  for (size_t level = skips_.size(); level-- > 0;) {
-    const int channels = skips_[level].channels;
-    const Operand joined = skips_[level].joined.with_rows(input.rows);
-    parameters_.stream().run(JoinSkip{by_pixel(down(level).output(), channels),
-                                      by_pixel(maps, channels), by_pixel(joined, 2 * channels)});
-    maps = up(level).forward(joined, dropout);
+  for (size_t i = 0; i < blocks_.size(); ++i) {
+    if (skips_.contains(i)) {
+      const Skip& skip = skips_.at(i);
+      const Operand joined = skip.joined.with_rows(input.rows);
+      parameters_.stream().run(JoinSkip{by_pixel(blocks_[skip.source].output(), skip.channels),
+                                        by_pixel(maps, skip.channels),
+                                        by_pixel(joined, 2 * skip.channels)});
+      maps = joined;
+    }
+    maps = blocks_[i].forward(maps, dropout);
   }
   return maps.as<float>();
 }
 
-// A map on the way down gets its gradient from the skip first, and then adds the next level's.
+// A map on the way down gets its gradient from its skip first, and then adds the next block's.
 void UNet::backward(WeightGradients how, Operand input_gradient) {
-  const size_t lowest = skips_.size();
-  for (size_t level = 0; level < lowest; ++level) {
-    const int channels = skips_[level].channels;
-    const Operand gradient = skips_[level].gradient.with_rows(output_gradient().rows);
-    up(level).backward(how, gradient);
+  for (size_t i = blocks_.size() - 1; i > 0; --i) {
+    const Operand before = blocks_[i - 1].output_gradient();
+    if (!skips_.contains(i)) {
+      blocks_[i].backward(how, before, feeds_a_skip(i - 1));
+      continue;
+    }
+    const Skip& skip = skips_.at(i);
+    const ConvBlock& source = blocks_[skip.source];
+    const Operand joined = skip.gradient.with_rows(before.rows);
+    blocks_[i].backward(how, joined);
     parameters_.stream().run(
-        JoinSkipBackward{.down = by_pixel(down(level).output(), channels),
-                         .joined_gradient = by_pixel(gradient, 2 * channels),
-                         .down_gradient = by_pixel(down(level).output_gradient(), channels),
-                         .up_gradient = by_pixel(up(level + 1).output_gradient(), channels)});
+        JoinSkipBackward{.down = by_pixel(source.output(), skip.channels),
+                         .joined_gradient = by_pixel(joined, 2 * skip.channels),
+                         .down_gradient = by_pixel(source.output_gradient(), skip.channels),
+                         .up_gradient = by_pixel(before, skip.channels)});
   }
-  up(lowest).backward(how, down(lowest).output_gradient());
-  for (size_t level = lowest; level > 0; --level)
-    down(level).backward(how, down(level - 1).output_gradient(), true);
-  down(0).backward(how, input_gradient);
+  blocks_[0].backward(how, input_gradient);
   finish_backward(parameters_.stream(), how);
 }
 

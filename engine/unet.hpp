@@ -3,6 +3,8 @@
 // size from the way down. No weight depends on the image's size.
 #pragma once
 
+#include <map>
+
 #include "engine/conv_network.hpp"
 
 namespace fillnet {
@@ -17,6 +19,11 @@ class UNet : public ConvNetwork<Network> {
     int width = 64;  // see channels_at
     Activation last = Activation::sigmoid();
     int max_rows = 0;
+
+    // Adds a 3 x 3 convolution after each halving, and another after each skip. That doubles the
+    // depth, for about twice the work.
+    bool refines = false;
+    float last_scale = 1;  // of the last layer's first weights
   };
 
   UNet(Stream&, const Design&, Random);
@@ -30,16 +37,16 @@ class UNet : public ConvNetwork<Network> {
   }
 
  private:
-  // The input of a level's way up, for each level but the lowest.
+  // A block that also reads the output of an earlier one, `source`.
   struct Skip {
+    size_t source;
     int channels;  // of each half
     OperandBuffer joined, gradient;
   };
 
-  ConvBlock& down(size_t level) { return blocks_[level]; }
-  ConvBlock& up(size_t level) { return blocks_[blocks_.size() - 1 - level]; }
+  bool feeds_a_skip(size_t block) const;
 
-  std::vector<Skip> skips_;
+  std::map<size_t, Skip> skips_;  // by block
 };
 
 }  // namespace fillnet

@@ -23,7 +23,9 @@ TextTable outcome_table(const std::vector<ColumnOutcome>& outcomes,
     if (is_modelled(outcome.role) && (outcome.holes > 0 || outcome.error.cells > 0)) {
       const ColumnError& error = outcome.error;
       row[3] = is_measured(error) ? describe_error(outcome.role, error.model) : "not measured";
-      row[4] = describe_error(outcome.role, error.baseline);
+      // A single image is its own mean.
+      if (is_measured(error) || error.baseline > 0)
+        row[4] = describe_error(outcome.role, error.baseline);
     }
     table.push_back(std::move(row));
   }

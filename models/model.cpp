@@ -7,7 +7,7 @@
 #include "models/gan/gan_model.hpp"
 #include "models/imputelm.hpp"
 #include "models/mean.hpp"
-#include "models/mixture/mixture.hpp"
+#include "models/mixture/tiles.hpp"
 #include "models/vae.hpp"
 
 namespace fillnet {
@@ -24,6 +24,8 @@ const std::vector<std::string>& method_names() {
 
 std::unique_ptr<Model> make_model(const std::string& method, const Schema& schema,
                                   const DeviceOptions& device) {
+  if (method == "mixture" && schema.image)
+    return std::make_unique<mixture::TiledMixture>(schema, device);
   if (method == "mixture") return std::make_unique<mixture::Mixture>(schema, device);
   if (method == "imputelm") return std::make_unique<ImputeLm>(schema, device);
   if (method == "dae") return std::make_unique<Dae>(schema, device);

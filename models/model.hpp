@@ -78,6 +78,9 @@ class Model {
   // Replaces each hole by the best single guess. A row's fill depends on that row alone.
   virtual void fill(Data&) = 0;
 
+  // Whether it has learned anything about a pixel that is a hole in every training image.
+  virtual bool fills_unseen_pixels() const { return false; }
+
   // Replaces the holes by the random draw with this index (from 0), if the method can draw.
   virtual bool can_draw() const { return false; }
   virtual void draw(Data&, int index, uint64_t seed);

@@ -4,6 +4,7 @@
 #include "io/report.hpp"
 #include "io/safetensors.hpp"
 #include "io/text.hpp"
+#include "models/mixture/tiles.hpp"
 
 namespace fillnet {
 namespace {
@@ -17,9 +18,12 @@ void check_paths(const ImputeArguments& arguments) {
   check_writable(arguments.report);
 }
 
-bool needs_a_model(const Dataset& dataset, int draws) {
+bool needs_a_model(const Dataset& dataset, const ImputeArguments& arguments) {
   const Frame& frame = dataset.frame;
-  if (frame.is_images() && dataset.rows() == 1 && draws == 0) return false;  // neighbours fill it
+  if (frame.is_images() && dataset.rows() == 1 && arguments.draws == 0 &&
+      !(arguments.method == "mixture" && mixture::uses_tiles(frame.data, arguments.settings))) {
+    return false;  // neighbours fill it
+  }
   for (size_t j = 0; j < frame.columns.size(); ++j) {
     if (dataset.holes[j] > 0 && is_modelled(frame.columns[j].role)) return true;
   }
@@ -55,7 +59,7 @@ void run_impute(ImputeArguments arguments) {
   std::vector<Progress> history;
   if (trains) {
     arguments.settings.draws = arguments.draws;
-    if (!needs_a_model(dataset, arguments.draws)) imputer = Imputer("mean");  // which takes no time
+    if (!needs_a_model(dataset, arguments)) imputer = Imputer("mean");  // which takes no time
     history = fit(imputer, dataset, arguments);
   }
   std::vector<ColumnOutcome> outcomes;

@@ -6,9 +6,9 @@
 namespace fillnet::mixture {
 namespace {
 
-ResidualMlp::Design design_of_one(const Layout& layout, const Tensors& tensors,
-                                  const std::string& prefix) {
-  ResidualMlp::Design design = ResidualMlp::design_in(tensors, Network::name(prefix));
+Trunk::Design design_of_one(const Layout& layout, const Tensors& tensors,
+                            const std::string& prefix) {
+  Trunk::Design design = Trunk::design_in(layout, tensors, Network::name(prefix));
   if (design.inputs != layout.features() || design.outputs != layout.outputs()) {
     throw std::runtime_error("the saved network does not fit the saved columns");
   }

@@ -58,7 +58,7 @@ void Mixture::forget() {
 
 void Mixture::make_members() {
   const auto make = [&](Ensemble& ensemble, const std::string& prefix) {
-    const int count = ResidualMlp::design_in(weights_, Network::name(prefix)).members;
+    const int count = Trunk::design_in(*layout_, weights_, Network::name(prefix)).members;
     for (int index = 0; index < count; ++index)
       ensemble.emplace_back(*stream_, *layout_, weights_, prefix, index);
   };
@@ -130,8 +130,8 @@ void Mixture::load(const Tensors& tensors) {
   forget();
   blend_.emplace(layout_.emplace(schema_, tensors), tensors);
   weights_ = tensors;
-  const ResidualMlp::Design design = ResidualMlp::design_in(weights_, Network::name(""));
-  stream_.emplace(device_, flops_to_fill(ResidualMlp::weight_count(design) * design.members));
+  const Trunk::Design design = Trunk::design_in(*layout_, weights_, Network::name(""));
+  stream_.emplace(device_, flops_to_fill(Trunk::multiply_adds(design) * design.members));
   make_members();
   if (tensors.contains(kReaches))
     reaches_ = upload_row(*stream_, floats(tensors, kReaches, {layout_->numbers()}));

@@ -7,13 +7,13 @@
 namespace fillnet::mixture {
 
 Network::Network(Stream& stream, const std::string& prefix, const Layout& layout,
-                 const Priors& priors, const ResidualMlp::Design& design, Random random)
+                 const Priors& priors, const Trunk::Design& design, Random random)
     : shown(stream, {design.members, design.rows, layout.cells()}),
       targets(stream, shown),
       filled(stream, {design.members, design.rows, layout.numbers()}),
       stream_(stream),
       layout_(layout),
-      mlp_(stream, name(prefix), design, random),
+      trunk_(stream, name(prefix), design, random),
       features_(stream, {design.members, design.rows, design.inputs}),
       row_weight_(priors.row_weight),
       mean_(stream, {priors.members, 1, priors.numbers}, priors.means),
@@ -35,6 +35,7 @@ Network::Network(Stream& stream, const std::string& prefix, const Layout& layout
 
 Matrix<float> Network::predict(Matrix<const float> cells, const Dropout& dropout,
                                Matrix<float> trained_on) {
+  if (!trunk_.reads_features()) return trunk_.from_cells(cells, dropout);
   if (layout_.numbers() > 0) {
     stream_.run(GaussianFill{.shown = cells,
                              .mean = mean_,
@@ -51,7 +52,7 @@ Matrix<float> Network::predict(Matrix<const float> cells, const Dropout& dropout
                           .slopes = slopes_,
                           .ramps = slopes_.cols,
                           .features = features_});
-  return mlp_.forward(features_, dropout);
+  return trunk_.from_features(features_, dropout);
 }
 
 void Network::step(const Step& step, Matrix<const float> data, const Hiding& hiding,
@@ -66,12 +67,12 @@ void Network::step(const Step& step, Matrix<const float> data, const Hiding& hid
   const Matrix<float> outputs =
       step.training() ? predict(shown, step.dropout(), targets) : predict(shown);
   if (layout_.schema.image) {
-    stream_.run(PixelLoss{{outputs}, targets, mlp_.output_gradient(), step.row_losses});
+    stream_.run(PixelLoss{{outputs}, targets, trunk_.output_gradient(), step.row_losses});
   } else {
-    stream_.run(
-        TableLoss{table_head(outputs), targets, weights, mlp_.output_gradient(), step.row_losses});
+    stream_.run(TableLoss{table_head(outputs), targets, weights, trunk_.output_gradient(),
+                          step.row_losses});
   }
-  if (step.training()) mlp_.backward(apply(step.optimisers[0]));
+  if (step.training()) trunk_.backward(apply(step.optimisers[0]));
 }
 
 void Network::draw(Matrix<const int> turns, int round, Matrix<const float> reaches, Random random) {

@@ -1,11 +1,11 @@
 // The mixture method's network, from rows with holes to a distribution for every cell.
 #pragma once
 
-#include "engine/residual_mlp.hpp"
 #include "engine/trainer.hpp"
 #include "kernels/hide_cells.hpp"
 #include "kernels/table_head.hpp"
 #include "models/mixture/priors.hpp"
+#include "models/mixture/trunk.hpp"
 
 namespace fillnet::mixture {
 
@@ -14,8 +14,8 @@ class Network {
   // An ensemble's tensors all start with its prefix.
   static std::string name(const std::string& prefix) { return prefix + "network"; }
 
-  Network(Stream&, const std::string& prefix, const Layout&, const Priors&,
-          const ResidualMlp::Design&, Random);
+  Network(Stream&, const std::string& prefix, const Layout&, const Priors&, const Trunk::Design&,
+          Random);
 
   // Hides some observed cells of a batch of `data`, and learns to predict them.
   void step(const Step&, Matrix<const float> data, const Hiding&, const LossWeights&);
@@ -27,7 +27,7 @@ class Network {
   // Draws the holes of `shown` whose turn is this round. For `reaches`, see TableHead.
   void draw(Matrix<const int> turns, int round, Matrix<const float> reaches, Random);
 
-  Parameters& parameters() { return mlp_.parameters(); }
+  Parameters& parameters() { return trunk_.parameters(); }
 
   // The batch: see HideCells and GaussianFill.
   const Buffer<float> shown, targets, filled;
@@ -37,7 +37,7 @@ class Network {
 
   Stream& stream_;
   const Layout& layout_;
-  ResidualMlp mlp_;
+  Trunk trunk_;
   OperandBuffer features_;
   float row_weight_;
 

@@ -78,6 +78,18 @@ Outline image_outline(int rows, int pixels, Effort effort) {
           .most_flops = by_effort(effort, 1.5e13, 1.2e14, 1e15)};
 }
 
+// The U-Net halves the image until its longer side is about four pixels.
+Outline unet_outline(int rows, ImageShape image, Effort effort) {
+  const double side = std::max(image.height, image.width);
+  return {.width = by_effort(effort, 16, 32, 64),
+          .blocks = std::clamp(static_cast<int>(std::lround(std::log2(side / 4))), 1, 5),
+          .members = 1,
+          .batch = 64,
+          .learning_rate = 4e-3f,
+          .rows_seen = by_effort(effort, 0.2, 1., 3.) * std::clamp(60. * rows, 2e4, 8e6),
+          .most_flops = by_effort(effort, 1.5e13, 1.2e14, 1e15)};
+}
+
 // One member for each draw. They share about twice the usual work.
 void outline_resamples(int draws, Outline& outline) {
   constexpr int kMostResamples = 20;
@@ -121,27 +133,42 @@ Hiding choose_hiding(const Data& data, Masks masks) {
 
 }  // namespace
 
+bool uses_unet(const Schema& schema, const Settings& settings) {
+  constexpr int kLeastSide = 12;
+  if (settings.network == Architecture::mlp) return false;
+  if (settings.network == Architecture::conv) {
+    if (!schema.image)
+      throw std::runtime_error("convolutional networks are for images, not tables");
+    return true;
+  }
+  return schema.image && settings.hidden.empty() &&
+         std::min(schema.image->height, schema.image->width) >= kLeastSide;
+}
+
 Plan make_plan(const Data& data, const Layout& layout, const Settings& settings) {
   const int rows = std::max(data.rows(), settings.shares.rows);
   const bool images = data.schema.image.has_value();
   Plan plan{.hiding = choose_hiding(data, settings.masks),
             .bootstrap = settings.draws > 0 && !images};
 
-  Outline outline = images ? image_outline(rows, data.columns(), settings.effort)
-                           : table_outline(rows, settings.effort);
+  const bool unet = uses_unet(data.schema, settings);
+  Outline outline = unet     ? unet_outline(rows, data.schema.image.value(), settings.effort)
+                    : images ? image_outline(rows, data.columns(), settings.effort)
+                             : table_outline(rows, settings.effort);
   if (!images && rows < kLargeTable && data.columns() >= kWideTable)
     outline_wide_table(data.columns(), outline);
   if (plan.bootstrap) outline_resamples(settings.draws, outline);
   apply_settings(settings, outline);
 
-  plan.network = {.inputs = layout.features(),
-                  .width = outline.width,
-                  .block_width = outline.block_width,
-                  .blocks = outline.blocks,
-                  .outputs = layout.outputs(),
-                  .dropout = outline.dropout,
-                  .members = outline.members,
-                  .rows = outline.batch};
+  plan.network = {{.inputs = layout.features(),
+                   .width = outline.width,
+                   .block_width = outline.block_width,
+                   .blocks = outline.blocks,
+                   .outputs = layout.outputs(),
+                   .dropout = outline.dropout,
+                   .members = outline.members,
+                   .rows = outline.batch},
+                  unet ? data.schema.image : std::nullopt};
   plan.steps = choose_steps(outline, plan.step_flops(), rows, settings);
   plan.network.rows = settings.own_batch(outline.batch);
   if (settings.epochs == 0 && settings.steps == 0) {

@@ -1,16 +1,16 @@
 // The size of the mixture method's networks and of their training, from the shape of the data.
 #pragma once
 
-#include "engine/residual_mlp.hpp"
 #include "kernels/hide_cells.hpp"
 #include "kernels/table_head.hpp"
 #include "models/mixture/layout.hpp"
+#include "models/mixture/trunk.hpp"
 #include "models/model.hpp"
 
 namespace fillnet::mixture {
 
 struct Plan {
-  ResidualMlp::Design network;
+  Trunk::Design network;
   int steps = 0;
   AdamSettings adam;
   Hiding hiding;          // without its matrices
@@ -21,13 +21,17 @@ struct Plan {
   bool bootstrap = false;
 
   double step_flops() const {
-    return 6 * ResidualMlp::weight_count(network) * network.members * network.rows;
+    return 6 * Trunk::multiply_adds(network) * network.members * network.rows;
   }
   double flops() const { return step_flops() * steps; }
 };
 
 // Resamples enough for any number of draws.
 inline constexpr int kEnoughResamples = 10;
+
+// Unless the settings say which, images get the U-Net if they are not tiny. Hidden widths alone ask
+// for the MLP.
+bool uses_unet(const Schema&, const Settings&);
 
 Plan make_plan(const Data&, const Layout&, const Settings&);
 

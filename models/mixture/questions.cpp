@@ -42,13 +42,15 @@ Question QuestionMaker::make(int row, int column, std::mt19937_64& generator) co
   // A wide table's row can spare one cell in fifty without getting much harder, which saves many
   // questions.
   const double spare = data_.columns() > 100 && !data_.schema.image ? 0.02 : 0;
+  const int channels = data_.schema.image ? data_.schema.image->channels : 1;
   Question question{row, {column}};
   for (int j = 0; j < data_.columns(); ++j) {
     if (j == column || is_hole(data_[row][j])) continue;
     const double chance = uniform(generator);
     if (chance < spare) {
       question.asked.push_back(j);
-    } else if (donor >= 0 && is_hole(data_[donor][j]) && chance < spare + excess(column, j)) {
+    } else if (j / channels == column / channels ||
+               (donor >= 0 && is_hole(data_[donor][j]) && chance < spare + excess(column, j))) {
       question.companions.push_back(j);
     }
   }

@@ -172,7 +172,7 @@ TEST_CASE("output to /dev/stdout is added to what the shell appends it to") {
   CHECK(shell.read("log").starts_with("earlier\nx,y"));
 }
 
-TEST_CASE("a single image is filled without training") {
+TEST_CASE("a single small image is filled without training") {
   const Shell shell;
   write_npy({{std::vector<int>(4), ImageShape{1, 4}}, {10, kHole, 30, 250}}, shell / "one.npy");
   CHECK_FALSE(contains(shell.succeeds("fillnet impute one.npy --no-round").err, "training on"));

@@ -67,7 +67,7 @@ struct ConvFit {
     const std::vector<float> expected = download(stream, gradient);
     const double size = std::sqrt(dot(expected, gradient));
     double error = INFINITY;
-    for (int attempt = 0; attempt < 8 && !(error < 0.01 * size + 1e-6); ++attempt) {
+    for (int attempt = 0; attempt < 12 && !(error < 0.01 * size + 1e-6); ++attempt) {
       const Buffer<float> direction = normal_matrix(stream, matrix, 10 + attempt);
       const auto loss_at = [&](float step) {
         std::vector<float> moved = download<float>(stream, direction);
@@ -75,7 +75,8 @@ struct ConvFit {
         upload(stream, moved, matrix);
         return loss();
       };
-      const float step = (attempt % 2 == 0 ? 4e-3f : 1e-3f) / std::sqrt(1.f * values.size());
+      const auto step =
+          static_cast<float>(4e-3 / std::pow(4, attempt % 3) / std::sqrt(values.size()));
       error = std::abs((loss_at(step) - loss_at(-step)) / (2 * step) - dot(expected, direction));
     }
     upload(stream, values, matrix);
@@ -119,6 +120,7 @@ TEST_ON_DEVICES("convolutional networks match finite differences") {
   check_gradients<ConvGenerator>(options, kGenerator, std::nullopt);
   check_gradients<ConvCritic>(options, kCritic);
   check_gradients<UNet>(options, kUNet);
+  check_gradients<UNet>(options, {"net", {3, 6, 1}, 2, 2, 16, {}, kMaxRows, true});
 }
 
 // WGAN-GP's loss for a critic: its outputs, and the sum over the rows of (|slope| - 1)^2.

@@ -1,4 +1,5 @@
 // The kernels that only rearrange or add up a layer's maps.
+#include "kernels/interleave.hpp"
 #include "kernels/max_pool.hpp"
 #include "kernels/pixel_sums.hpp"
 #include "kernels/skip.hpp"
@@ -105,7 +106,37 @@ void join_skip_backward(Trial& t) {
       "up_gradient", to_up, [&](At at) { return joined(0, at.row, down.cols + at.col); }, kExact);
 }
 
+void interleave(Trial& t) {
+  const int count = t.size().cols;
+  const Shape shape{t.size().members, t.size().rows, 2 * count};
+  const Array& halves = t.input(shape, Type::operand, t.uniform(-1, 1));
+  const Array& pairs = t.output(shape, Type::operand);
+
+  t.run(Interleave{halves, pairs});
+
+  const auto expected = [&](At at) {
+    return halves(at.member, at.row, at.col % 2 * count + at.col / 2);
+  };
+  t.expect("pairs", pairs, expected, kExact);
+}
+
+void deinterleave(Trial& t) {
+  const Array& offsets = t.input(t.shape(), Type::fp32, t.uniform(-1, 1));
+  const int count = offsets.cols;
+  const Array& pairs =
+      t.input({offsets.members, offsets.rows, 2 * count}, Type::fp32, t.uniform(-1, 1));
+  const Array& halves = t.output(pairs, Type::fp32);
+
+  t.run(Deinterleave{pairs, offsets, halves});
+
+  t.expect("halves", halves, [&](At at) {
+    return pairs(at.member, at.row, at.col % count * 2 + at.col / count) +
+           (at.col < count ? offsets(at) : 0);
+  });
+}
+
 const Cases kMapCases{
+    {"interleave", interleave},    {"deinterleave", deinterleave},
     {"max_pool", max_pool},        {"max_pool_backward", max_pool_backward},
     {"pixel_sums", pixel_sums<0>}, {"pixel_sums/3_channels", pixel_sums<3>, Kind::memory, false},
     {"join_skip", join_skip},      {"join_skip_backward", join_skip_backward},
