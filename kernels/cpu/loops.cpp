@@ -1,8 +1,9 @@
 #include "kernels/cpu/loops.hpp"
 
-#include <omp.h>
-
 #include <exception>
+#include <mutex>
+
+#include "kernels/cpu/crew.hpp"
 
 #ifdef __x86_64__
 #include <pmmintrin.h>
@@ -40,16 +41,18 @@ void in_parallel(int threads, int count, const std::function<void(int, int)>& bo
   }
 
   std::exception_ptr error;
-#pragma omp parallel num_threads(workers)
-  try {
-    [[maybe_unused]] const FlushDenormals flush;
-    const int64_t thread = omp_get_thread_num();
-    const int team = omp_get_num_threads();
-    body(static_cast<int>(count * thread / team), static_cast<int>(count * (thread + 1) / team));
-  } catch (...) {
-#pragma omp critical
-    error = std::current_exception();
-  }
+  std::mutex guard;
+  const auto job = [&](int64_t part) {
+    try {
+      [[maybe_unused]] const FlushDenormals flush;
+      body(static_cast<int>(count * part / workers),
+           static_cast<int>(count * (part + 1) / workers));
+    } catch (...) {
+      const std::lock_guard lock(guard);
+      error = std::current_exception();
+    }
+  };
+  share_out(workers, std::cref(job));
   if (error) std::rethrow_exception(error);
 }
 
