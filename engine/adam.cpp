@@ -21,15 +21,25 @@ AdamTensor Adam::tensor(Parameters::Id id) const {
 }
 
 void Adam::update() const {
-  if (team_ != nullptr) {
-    parameters_.stream().run(RankAverage{team_, parameters_.gradients(0).data, parameters_.size()});
-  }
+  Stream& stream = parameters_.stream();
+  if (team_ != nullptr)
+    stream.run(RankAverage{team_, parameters_.gradients(0).data, parameters_.size()});
+
+  const auto learns = [&](Parameters::Id id) {
+    return id < parameters_.tensor_count() && parameters_.is_learned(id);
+  };
   for (Parameters::Id id = 0; id < parameters_.tensor_count(); ++id) {
-    if (parameters_.is_learned(id)) {
-      parameters_.stream().run(AdamUpdate{settings_, steps_, tensor(id)});
+    if (learns(id)) {
+      // With one member there is one step count, so a run of tensors can pass for a single one.
+      AdamTensor run = tensor(id);
+      if (const Parameters::Id first = id; parameters_.members() == 1) {
+        while (learns(id + 1)) ++id;
+        run.weights = parameters_.values(first, id);
+      }
+      stream.run(AdamUpdate{settings_, steps_, run});
     } else if (team_ != nullptr) {
       const Matrix<float> statistics = parameters_.values(id);  // of this rank's rows
-      parameters_.stream().run(RankAverage{team_, statistics.data, statistics.size()});
+      stream.run(RankAverage{team_, statistics.data, statistics.size()});
     }
   }
 }

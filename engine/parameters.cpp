@@ -9,13 +9,14 @@
 namespace fillnet {
 namespace {
 
+constexpr size_t kAlignment = 128;  // elements: 256 bytes in bf16, which suits cuBLASLt
+
 std::vector<int64_t> dimensions(Shape shape) { return {shape.members, shape.rows, shape.cols}; }
 
 }  // namespace
 
 Parameters::Id Parameters::declare(const std::string& name, int rows, int cols,
                                    Distribution initial) {
-  constexpr size_t kAlignment = 128;  // elements: 256 bytes in bf16, which suits cuBLASLt
   const Shape shape{members_, rows, cols};
   entries_.push_back({name_ + "." + name, shape, size_, initial});
   size_ += round_up(shape.size(), kAlignment);
@@ -40,6 +41,11 @@ void Parameters::allocate(Random random) {
 
 Matrix<float> Parameters::in(const Allocation& arena, Id id) const {
   return {entries_[id].shape, arena.as<float>() + entries_[id].offset};
+}
+
+Matrix<float> Parameters::values(Id first, Id last) const {
+  const size_t size = entries_[last].offset + entries_[last].shape.size() - entries_[first].offset;
+  return {{1, static_cast<int>(divide_up(size, kAlignment)), kAlignment}, values(first).data};
 }
 
 Bf16* Parameters::rounded(Id id) const {

@@ -33,6 +33,9 @@ class Parameters {
   Bf16* rounded(Id) const;    // null unless the stream uses bf16
   Operand operand(Id) const;  // the copy that products read
 
+  // The tensors from `first` to `last`, and the gaps after them, as one matrix.
+  Matrix<float> values(Id first, Id last) const;
+
   // Tensors are called NETWORK.NAME, with the shape members x rows x cols.
   // Saving throws if a value is not finite, so that none can reach a file.
   void save(Tensors& tensors) const { save(values_, "", tensors); }

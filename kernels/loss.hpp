@@ -24,7 +24,8 @@ struct SquaredError {
 
 struct BinaryCrossEntropy {
   FILLNET_HOST_DEVICE static LossAndGradient at(float z, float y) {
-    return {softplus(z) - y * z, sigmoid(z) - y};
+    const float small = fast_exp(-fabsf(z));  // which serves both softplus and sigmoid
+    return {at_least(z, 0) + fast_log(1 + small) - y * z, (z > 0 ? 1 : small) / (1 + small) - y};
   }
 };
 

@@ -1,33 +1,22 @@
 #include "kernels/layer_norm.hpp"
 
 #include "kernels/cpu/loops.hpp"
+#include "kernels/cpu/sums.hpp"
 
 namespace fillnet {
 namespace {
 
-// The mean of term(0) ... term(count - 1). The sums are spelled out as one vector because GCC ends
-// an `omp simd` reduction with a serial loop, which takes longer than a short row does.
 template <class Term>
 float mean_of(int count, Term term) {
-  constexpr int kLanes = 16;
-  float sums[kLanes] = {};
-  int j = 0;
-  for (; j + kLanes <= count; j += kLanes) {
-#pragma omp simd
-    for (int lane = 0; lane < kLanes; ++lane) sums[lane] += term(j + lane);
-  }
-#pragma GCC unroll 4
-  for (int half = kLanes / 2; half > 0; half /= 2) {
-    for (int lane = 0; lane < half; ++lane) sums[lane] += sums[lane + half];
-  }
-  float sum = sums[0];
-  for (; j < count; ++j) sum += term(j);
-  return sum / static_cast<float>(count);
+  return cpu::sum_of(count, term) / static_cast<float>(count);
 }
 
 // Each sum is a long chain of dependent additions. Taking one statistic for a whole block of rows,
 // before the next, lets the processor overlap the chains.
 constexpr int kRows = 16;
+
+// Long rows go fewer at a time, so that the later passes find them in the L1 cache.
+int rows_at_once(Shape shape) { return std::clamp(4096 / shape.stride(), 1, kRows); }
 
 template <class T>
 void forward_rows(const LayerNorm& k, int first, int rows) {
@@ -37,9 +26,15 @@ void forward_rows(const LayerNorm& k, int first, int rows) {
   for (int i = 0; i < rows; ++i)
     means[i] = mean_of(cols, [x = k.input[first + i]](int j) { return x[j]; });
   for (int i = 0; i < rows; ++i) {
-    r[i] = mean_of(cols, [x = k.input[first + i], mean = means[i]](int j) {
+    // This pass needs no memory, so the next rows and the results' lines are fetched meanwhile.
+    const auto fetch = [next = k.input[first + i + rows], y = k.output.as<T>()[first + i]](int j) {
+      __builtin_prefetch(next + j);
+      __builtin_prefetch(y + j);
+    };
+    const auto square = [x = k.input[first + i], mean = means[i]](int j) {
       return (x[j] - mean) * (x[j] - mean);
-    });
+    };
+    r[i] = cpu::sum_of(cols, square, fetch) / static_cast<float>(cols);
   }
   for (int i = 0; i < rows; ++i) r[i] = inverse_spread(r[i]);
   for (int i = 0; i < rows; ++i) {
@@ -82,14 +77,14 @@ void backward_rows(const LayerNormBackward& k, int first, int rows) {
 
 void run_on_cpu(const LayerNorm& k, Share share) {
   cpu::with_type(k.output, [&]<class T>(Matrix<T> output) {
-    cpu::for_each_block(share, output, kRows,
+    cpu::for_each_block(share, output, rows_at_once(output),
                         [&](int, int first, int last) { forward_rows<T>(k, first, last - first); });
   });
 }
 
 void run_on_cpu(const LayerNormBackward& k, Share share) {
   cpu::with_type(k.output, [&]<class T>(Matrix<T> output) {
-    cpu::for_each_block(share, output, kRows, [&](int, int first, int last) {
+    cpu::for_each_block(share, output, rows_at_once(output), [&](int, int first, int last) {
       backward_rows<T>(k, first, last - first);
     });
   });

@@ -1,6 +1,7 @@
 #include "kernels/loss.hpp"
 
 #include "kernels/cpu/loops.hpp"
+#include "kernels/cpu/sums.hpp"
 
 namespace fillnet {
 namespace {
@@ -8,13 +9,11 @@ namespace {
 template <class Formula, class T>
 float row_loss(const float* predictions, const float* targets, int cols, float scale,
                T* gradients) {
-  float sum = 0;
-#pragma omp simd reduction(+ : sum)
-  for (int j = 0; j < cols; ++j) {
-    sum += Formula::at(predictions[j], targets[j]).loss;
-    gradients[j] = scale * Formula::at(predictions[j], targets[j]).gradient;
-  }
-  return scale * sum;
+  return scale * cpu::sum_of<2>(cols, [=](int j) {
+           const LossAndGradient result = Formula::at(predictions[j], targets[j]);
+           gradients[j] = scale * result.gradient;
+           return result.loss;
+         });
 }
 
 template <class Formula>

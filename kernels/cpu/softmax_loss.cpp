@@ -1,6 +1,7 @@
 #include "kernels/softmax_loss.hpp"
 
 #include "kernels/cpu/loops.hpp"
+#include "kernels/cpu/sums.hpp"
 
 namespace fillnet {
 
@@ -8,16 +9,20 @@ void run_on_cpu(const SoftmaxLoss& k, Share share) {
   cpu::with_type(k.gradients, [&](auto gradients) {
     cpu::for_each_row(share, gradients, [&](int, int row) {
       const float* const logits = k.logits[row];
-      const float largest = *std::max_element(logits, logits + k.logits.cols);
-      float sum = 0;
-      for (int j = 0; j < k.logits.cols; ++j) sum += fast_exp(logits[j] - largest);
-      const float log_sum = fast_log(sum);
+      const float* const targets = k.targets[row];
+      auto* const to = gradients[row];
+      const int cols = gradients.cols;
+      float largest = logits[0];
+#pragma omp simd reduction(max : largest)
+      for (int j = 0; j < cols; ++j) largest = at_least(largest, logits[j]);
+      const float log_sum =
+          fast_log(cpu::sum_of<2>(cols, [=](int j) { return fast_exp(logits[j] - largest); }));
 
-      for (int j = 0; j < k.logits.cols; ++j) {
-        const LossAndGradient result = k.at(logits[j] - largest - log_sum, k.targets[row][j]);
-        k.row_losses[row] += result.loss;
-        gradients[row][j] = result.gradient;
-      }
+      k.row_losses[row] += cpu::sum_of<2>(cols, [=, kernel = k](int j) {
+        const LossAndGradient result = kernel.at(logits[j] - largest - log_sum, targets[j]);
+        to[j] = result.gradient;
+        return result.loss;
+      });
     });
   });
 }

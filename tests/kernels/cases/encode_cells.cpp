@@ -8,6 +8,7 @@ namespace {
 struct Columns {
   int numbers, categories;
   bool has_values = true;  // pixels have none
+  bool in_order = true;    // whether the ramps follow the cells, as they do in a real layout
 };
 
 void encode_cells(Trial& t, Columns columns) {
@@ -26,7 +27,7 @@ void encode_cells(Trial& t, Columns columns) {
   const Array& shown = t.input({members, rows, cells}, Type::fp32, t.with_holes(value, 0.3));
   const Array& cell_of =
       t.input(entries, Type::int32, [&, any = t.integers(columns.numbers)](At at) {
-        return at.col < ramps ? static_cast<int>(any(at))
+        return at.col < ramps ? (columns.in_order ? at.col / 2 : static_cast<int>(any(at)))
                               : columns.numbers + (at.col - ramps) / kLevels;
       });
   const Array& starts = t.input(entries, Type::fp32, [&, any = t.uniform(-2, 1)](At at) {
@@ -62,9 +63,7 @@ const Cases kEncodeCases{
        encode_cells(t, {quarter_of_cols(t), 3});
      }},
     {"encode_cells/numbers",
-     [](Trial& t) {
-       encode_cells(t, {quarter_of_cols(t), 0});
-     },
+     [](Trial& t) { encode_cells(t, {.numbers = quarter_of_cols(t), .in_order = false}); },
      Kind::memory, false},
     {"encode_cells/categories",
      [](Trial& t) {
