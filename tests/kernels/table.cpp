@@ -13,6 +13,13 @@ constexpr Size kSizes[] = {{{1, 1, 1}, 1},     {{3, 5, 7}, 3},    {{2, 1, 9}, 17
                            {{2, 13, 1}, 1},    {{1, 64, 64}, 64}, {{2, 67, 131}, 37},
                            {{1, 133, 19}, 131}};
 
+// The sanitizers are slow, and see most in bare buffers.
+constexpr Size kBriefSizes[] = {{{3, 5, 7}, 3}, {{2, 67, 131}, 37}};
+bool is_brief() { return std::getenv("FILLNET_BRIEF") != nullptr; }
+
+// Past two slabs of the GPU's own product.
+constexpr Size kDeep{{2, 3, 5}, 531};
+
 // Only sizes like these make the CPU share one member between threads.
 constexpr Size kLargeSizes[] = {{{1, 301, 77}, 33}, {{1, 41, 2077}, 9}};
 
@@ -33,16 +40,20 @@ void check(const Case& entry, Stream& stream, Size size, bool replayed) {
 void check_table(Device device, int threads, std::span<const Size> sizes) {
   const char* const wanted = std::getenv("FILLNET_KERNEL");
   for (const DeviceOptions& options : precisions_of(device, threads)) {
+    if (is_brief() && options.precision == Precision::tf32) continue;
     Stream stream(options);
+    const Allocation pin(stream, 1);  // or a GPU's driver would unmap its pool after every case
     for (const Case& entry : all_cases()) {
       if (wanted != nullptr && !entry.name.starts_with(wanted)) continue;
       if (!entry.runs_on(stream)) continue;
       const bool multiplies =
           !entry.rung && (entry.kind == Kind::product || entry.kind == Kind::update);
       if (options.precision == Precision::tf32 && !multiplies) continue;  // it is fp32 to them
+      if (entry.name.starts_with("matmul")) check(entry, stream, kDeep, false);
       for (const Size& size : sizes) {
-        check(entry, stream, size, false);
-        if (entry.kind != Kind::sort && !entry.rung) check(entry, stream, size, true);
+        const bool replays = entry.kind != Kind::sort && !entry.rung;
+        if (!replays || !is_brief()) check(entry, stream, size, false);
+        if (replays) check(entry, stream, size, true);
       }
     }
   }
@@ -58,7 +69,7 @@ TEST_CASE("cpu: kernels match their references on three threads") {
 }
 
 TEST_CASE("gpu: kernels match their references" * on_gpu()) {
-  check_table(Device::cuda, 1, kSizes);
+  check_table(Device::cuda, 1, is_brief() ? std::span<const Size>(kBriefSizes) : kSizes);
 }
 
 TEST_CASE("gpu: kernels match their references at large sizes" * on_gpu()) {
