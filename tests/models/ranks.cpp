@@ -66,8 +66,9 @@ std::vector<double> weights_of(const std::string& method, const Data& data, Sett
   return weights;
 }
 
-void check_ranks_match_one(const std::string& method, const Data& data, const Settings& settings) {
-  CAPTURE(method);
+// Checks that all the ranks end with them.
+std::vector<double> weights_of_team(const std::string& method, const Data& data,
+                                    const Settings& settings) {
   Meeting meeting;
   std::array<std::future<std::vector<double>>, kRanks> runs;
   for (int rank = 0; rank < kRanks; ++rank) {
@@ -76,16 +77,34 @@ void check_ranks_match_one(const std::string& method, const Data& data, const Se
       return weights_of(method, data, settings, kOneThread, {.team = &team});
     });
   }
-  const std::vector<double> first = runs[0].get();
+  std::vector<double> first = runs[0].get();
   CHECK((runs[1].get() == first && runs[2].get() == first));
-  CHECK(distance(first, weights_of(method, data, settings, kOneThread)) < 1e-5);
+  return first;
 }
 
 TEST_CASE("ranks train the model that one process does with their whole batch") {
   const Data data = with_scattered_holes(related_table(90));
+  const Settings settings{.epochs = 3, .batch = 24, .hidden = {24, 24}};
   for (const std::string& method : method_names()) {
-    check_ranks_match_one(method, data, {.epochs = 3, .batch = 24, .hidden = {24, 24}});
+    CAPTURE(method);
+    CHECK(distance(weights_of_team(method, data, settings),
+                   weights_of(method, data, settings, kOneThread)) < 1e-5);
   }
+}
+
+TEST_CASE("with batch norm, which sees only a rank's rows, ranks come close to one process") {
+  Data images = with_scattered_holes(related_table(96 * 16));
+  images.schema = {std::vector<int>(80), ImageShape{8, 10}};
+  Settings settings{.steps = 4,
+                    .batch = 48,
+                    .hidden = {16, 16},
+                    .learning_rate = 0.02f,
+                    .network = Architecture::conv};
+  const auto team = weights_of_team("misgan", images, settings);
+  const auto alone = weights_of("misgan", images, settings, kOneThread);
+  settings.learning_rate = 1e-9f;
+  const auto untrained = weights_of("misgan", images, settings, kOneThread);
+  CHECK(distance(team, alone) < 0.7 * distance(untrained, alone));
 }
 
 // In the first share the two columns are unrelated. Only the others show that they are equal.
