@@ -11,6 +11,7 @@ namespace {
 constexpr size_t kSurveyCells = 200'000;
 constexpr size_t kFewestSurveyRows = 500;
 constexpr int kEnoughValues = 200;
+constexpr int kRowsAtOnce = 256;
 
 class Tally {
  public:
@@ -47,27 +48,35 @@ class Tally {
   int values_ = 0;
 };
 
+// Column by column, so that a wide table's tallies do not push each other out of the cache.
+void tally_rows(const TablePiece& piece, int first, int last, size_t stride,
+                std::vector<Tally>& tallies) {
+  // A column that is mostly holes needs the rows between the sampled ones as well.
+  const auto is_sampled = [&](int row) { return row % stride == 0; };
+  const bool wants_all = std::ranges::any_of(tallies, &Tally::wants_more);
+  std::vector<std::pair<int, Cells>> rows;
+  for (int i = first; i < last; ++i) {
+    const int row = piece.first_row + i;
+    if (wants_all || is_sampled(row))
+      piece.split(i, rows.emplace_back(row, Cells(piece.width)).second);
+  }
+  for (size_t j = 0; j < tallies.size(); ++j) {
+    for (const auto& [row, cells] : rows) {
+      if (tallies[j].wants_more() || is_sampled(row)) tallies[j].add(cells[j], row);
+    }
+  }
+}
+
 }  // namespace
 
 std::vector<Survey> survey_columns(const Table& table, const std::vector<Column>& columns) {
   std::vector<Tally> tallies(columns.begin(), columns.end());
   const size_t wanted = std::max(kSurveyCells / table.width(), kFewestSurveyRows);
   const size_t stride = (table.rows() / wanted) | 1U;  // odd, since kinds of row often alternate
-  const auto wants_more = [&] { return std::ranges::any_of(tallies, &Tally::wants_more); };
-  bool wanted_more = true;
-  Cells cells;
   for (int k = 0; k < table.pieces(); ++k) {
     const TablePiece piece = table.piece(k);
-    for (int i = 0; i < piece.rows(); ++i) {
-      // A column that is mostly holes needs the rows in between as well.
-      const int row = piece.first_row + i;
-      const bool is_sampled = row % stride == 0;
-      wanted_more = wanted_more && wants_more();
-      if (!is_sampled && !wanted_more) continue;
-      piece.split(i, cells);
-      for (size_t j = 0; j < cells.size(); ++j) {
-        if (is_sampled || tallies[j].wants_more()) tallies[j].add(cells[j], row);
-      }
+    for (int i = 0; i < piece.rows(); i += kRowsAtOnce) {
+      tally_rows(piece, i, std::min(i + kRowsAtOnce, piece.rows()), stride, tallies);
     }
   }
   std::vector<Survey> surveys;
