@@ -18,6 +18,7 @@ import tempfile
 import time
 from pathlib import Path
 
+BLOCK_ROWS = 50_000
 PANDAS = """
 import sys, pandas
 table = pandas.read_csv(sys.argv[1])
@@ -34,13 +35,15 @@ def random_row(rng: random.Random) -> str:
     return ",".join("" if rng.random() < 0.1 else cell for cell in cells) + "\n"
 
 
-def write_table(path: Path, size: int) -> None:
+def write_table(path: Path, size: int = 0, blocks: int = 1) -> None:
+    """Repeats a block of rows so many times, or more if that comes nearer to `size` bytes."""
     rng = random.Random(1)
-    block = "".join(random_row(rng) for _ in range(50_000))
+    block = "".join(random_row(rng) for _ in range(BLOCK_ROWS))
     with path.open("w") as file:
         file.write(",".join(f"c{j}" for j in range(12)) + "\n")
-        for _ in range(max(1, round(size / len(block)))):
+        for _ in range(max(blocks, round(size / len(block)))):
             file.write(block)
+        file.flush()
         os.fsync(file)
 
 
@@ -53,7 +56,7 @@ def measure(name: str, command: list[str], size: int) -> None:
         sys.exit(f"{name} failed")
     speed, memory = size / seconds / 1e6, usage.ru_maxrss * 1024 / 1e9
     cpu = usage.ru_utime + usage.ru_stime
-    print(f"{name:8} {seconds:6.1f} s {speed:5.0f} MB/s  cpu {cpu:6.1f} s  peak {memory:.1f} GB")
+    print(f"{name:8} {seconds:6.1f} s {speed:5.0f} MB/s  cpu {cpu:6.1f} s  peak {memory:.2f} GB")
 
 
 def main() -> None:

@@ -99,9 +99,8 @@ Census::Census(std::vector<int> piece_starts, size_t width, std::optional<ImageS
   contents_.shares = (rows - 1) / most + 1;
   const size_t held = (rows - 1) / contents_.shares + 1;
   check_cells(held, width);
-  // The spare room is for shows_new_column.
-  share_.values.reserve((held + (contents_.shares > 1 ? std::min(width, held) / 4 + 8 : 0)) *
-                        width);
+  const size_t spare = contents_.shares > 1 ? held / 16 : 0;  // for shows_new_column
+  share_.values.reserve((held + spare) * width);
   std::iota(unseen_.begin(), unseen_.end(), 0);
 }
 

@@ -34,7 +34,7 @@ Team* load_team() {
   // Open MPI's own modules need its symbols.
   void* module = dlopen((folder / "lib/fillnet/mpi.so").c_str(), RTLD_NOW | RTLD_GLOBAL);
   void* join = module == nullptr ? nullptr : dlsym(module, "fillnet_join_team");
-  if (join == nullptr) fail("MPI did not load: {}", dlerror());
+  if (join == nullptr) fail("ranks need the MPI module, which did not load: {}", dlerror());
   return reinterpret_cast<Team* (*)()>(join)();
 }
 

@@ -102,6 +102,8 @@ TEST_CASE("a job whose rank was killed resumes from its checkpoint" * doctest::s
   CHECK(shell.run(kMpirun + "-np 1 " + doomed + " : -np 1 sh doomed").status != 0);
   CHECK_FALSE(std::filesystem::exists(shell / "model"));
 
+  shell.write("alone.checkpoint", shell.read("model.checkpoint"));
+  CHECK(contains(shell.succeeds(train + "alone --resume").err, "resuming"));
   CHECK(contains(shell.succeeds(kMpirun + "-np 2 " + train + "model --resume").err, "resuming"));
   CHECK((shell.read("model") == shell.read("unbroken")));
 }
