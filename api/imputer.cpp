@@ -56,18 +56,18 @@ void Imputer::fit(const Contents& contents, const Settings& settings, const Moni
   fit_shares(contents.frame, contents.shares > 1 ? &contents : nullptr, settings, monitor);
 }
 
-void Imputer::fit_shares(const Frame& frame, const Contents* all, Settings settings,
+void Imputer::fit_shares(const Frame& first, const Contents* all, Settings settings,
                          const Monitor& monitor) {
-  ModelCard card{card_.method, all != nullptr ? all->rows() : frame.rows(), frame.data.schema.image,
-                 frame.columns};
+  ModelCard card{card_.method, all != nullptr ? all->rows() : first.rows(), first.data.schema.image,
+                 first.columns};
   card.errors.resize(card.columns.size());
-  const Binding binding(card, frame);
+  const Binding binding(card, first);
   std::unique_ptr<Model> model;
   if (binding.schema().columns() > 0) {
     // Where the model sees every column, a copy would only double the memory.
-    const bool is_whole = binding.schema() == frame.data.schema;
-    const Data part = is_whole ? Data{} : binding.gather_all(frame);
-    const Data& data = is_whole ? frame.data : part;
+    const bool is_whole = binding.schema() == first.data.schema;
+    const Data part = is_whole ? Data{} : binding.gather_all(first);
+    const Data& data = is_whole ? first.data : part;
 
     settings.ranks = size_of(monitor.team);
     if (all != nullptr) settings.shares = shares_of(*all, binding, is_whole);

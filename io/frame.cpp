@@ -73,10 +73,10 @@ inline void Measure::Extent::add(double value) {
   }
 }
 
-void Measure::add(std::span<const double> values, const std::vector<bool>& kept) {
-  for (size_t first = 0; first < values.size(); first += width_, ++rows_) {
+void Measure::add(std::span<const double> rows, const std::vector<bool>& kept) {
+  for (size_t first = 0; first < rows.size(); first += width_, ++rows_) {
     for (size_t j = 0; j < width_; ++j) {
-      const double value = values[first + j];
+      const double value = rows[first + j];
       Extent& extent = extents_[image_ ? 0 : j];
       if (is_hole(value)) {
         if (kept.empty() || !kept[first + j]) ++extent.holes;

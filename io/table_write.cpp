@@ -91,14 +91,15 @@ std::string own_marker(const Table& table, const Frame& given) {
 
 }  // namespace
 
-std::string filled_piece(const Table& table, int index, const Frame& given, const Frame& filled) {
+std::string filled_piece(const Table& table, int piece_index, const Frame& given,
+                         const Frame& filled) {
   const auto changes = [&](int i, int j) {
     return is_hole(given.data[i][j]) && !is_hole(filled.data[i][j]);
   };
   const auto new_cell = [&](int i, int j) {
     return cell_for(filled.columns[j], filled.data[i][j], table.dialect);
   };
-  return encoded(table, splice(table.piece(index), changes, new_cell));
+  return encoded(table, splice(table.piece(piece_index), changes, new_cell));
 }
 
 std::string long_header(const Table& table) {
@@ -117,9 +118,9 @@ std::string long_header(const Table& table) {
   return encoded(table, header.append(line_end_of(table)));
 }
 
-std::string long_piece(const Table& table, int index, int imputation, const Frame& given,
+std::string long_piece(const Table& table, int piece_index, int imputation, const Frame& given,
                        const Frame& drawn) {
-  const TablePiece piece = table.piece(index);
+  const TablePiece piece = table.piece(piece_index);
   const std::string start = std::to_string(imputation) + table.dialect.separator;
   std::string text;
   Cells cells;

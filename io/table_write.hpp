@@ -9,11 +9,11 @@
 namespace fillnet {
 
 // `given` is what was read from the piece, and `filled` is that with its holes filled.
-std::string filled_piece(const Table&, int piece, const Frame& given, const Frame& filled);
+std::string filled_piece(const Table&, int piece_index, const Frame& given, const Frame& filled);
 
 // The long layout of R's mice: the input, then each draw, with `.imp` and `.id` in front.
 std::string long_header(const Table&);
-std::string long_piece(const Table&, int piece, int imputation, const Frame& given,
+std::string long_piece(const Table&, int piece_index, int imputation, const Frame& given,
                        const Frame& drawn);
 
 // Makes a hole of each cell that is set in `hidden` (row-major), marked as the table marks its own.
