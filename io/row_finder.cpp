@@ -6,7 +6,7 @@
 namespace fillnet {
 namespace {
 
-constexpr size_t kRowsCompared = 50;
+constexpr int kRowsCompared = 50;
 
 bool is_empty(std::string_view cell) { return content_of(cell).text.empty(); }
 
@@ -16,9 +16,10 @@ class RowFinder {
 
   size_t find(size_t start, size_t piece_bytes) {
     for (table_.cuts = {{}}; left() > 0; start = 0) {
-      // The last piece is a long one, so that it has all of a footer.
+      // The last piece is a long one, and not a scrap.
       take_piece(start, left() < start + 2 * piece_bytes ? left() : start + piece_bytes);
     }
+    drop_footer();
     check_short_rows();
     if (empty_rows_ > 0) notes_.push_back(counted(empty_rows_, "empty row") + " left empty");
     return used_;
@@ -39,14 +40,15 @@ class RowFinder {
   // Takes the rows that start before `end`.
   void take_piece(size_t at, size_t end) {
     const Table::Cut cut = table_.cuts.back();
-    piece_ = {.text = table_.text.read(cut.byte, end + end / 16), .first_line = cut.line};
+    piece_ = {.text = table_.text.read(cut.byte, end + end / 16),
+              .first_byte = cut.byte,
+              .first_row = cut.row,
+              .first_line = cut.line};
     while (at < end) {
       const size_t next = split_whole(at);
       take_row(at);
       at = next;
     }
-    if (at == left()) drop_footer();
-    count_short_rows();
 
     const std::vector<uint32_t>& starts = piece_.row_starts;
     if (cut.row + starts.size() > kMaxRows) {
@@ -90,51 +92,51 @@ class RowFinder {
           line(at), cells_.size(), counted(width, "column"));
     }
     used_ = std::max(used_, used);
-    if (cells_.size() < width) short_starts_.push_back(at);
+    if (cells_.size() < width && short_rows_++ == 0) first_short_ = {line(at), cells_.size()};
     if (cells_.size() == width && is_empty(cells_.back())) ++rows_ending_empty_;
     piece_.row_starts.push_back(static_cast<uint32_t>(at));
   }
 
-  // Leaves the row in cells_.
-  std::string first_text(size_t row) {
-    split(piece_.row_starts[row]);
+  // Leaves a row that has been taken in cells_, and returns its place in the file.
+  Bytes::Range split_again(int row) {
+    if (row < piece_.first_row || row >= piece_.first_row + piece_.rows()) {
+      piece_ = table_.piece_with(row);
+    }
+    const size_t at = piece_.row_starts[row - piece_.first_row];
+    return {piece_.first_byte + at, piece_.first_byte + split(at)};
+  }
+
+  std::string first_text(int row) {
+    split_again(row);
     return fold(content_of(*std::ranges::find_if_not(cells_, is_empty)).text);
   }
 
-  bool is_footer(size_t row) {
+  bool is_footer(int row) {
     const std::string text = first_text(row);
     const bool is_total = is_one_of(text, {"total", "total:", "totals", "grand total", "sum"});
     const bool is_remark = used_width(cells_) == 1 && !parse_number(text) && !is_usual_marker(text);
     const bool stands_apart =
-        cells_.size() == 1 || split(piece_.row_starts[row - 1]) < piece_.row_starts[row];
+        cells_.size() == 1 || split_again(row - 1).last < split_again(row).first;
     if (!is_total && !(is_remark && stands_apart)) return false;
     // A label that the rows above have too is a category.
-    for (size_t above = row - std::min(row, kRowsCompared); above < row; ++above) {
+    for (int above = std::max(row - kRowsCompared, 0); above < row; ++above) {
       if (first_text(above) == text) return false;
     }
     return true;
   }
 
-  // A row of totals, a source, or the end of a code fence.
+  // A row of totals, a source, or the end of a code fence. It need not be in the last piece, since
+  // a spreadsheet may save a million empty rows below it.
   void drop_footer() {
-    std::vector<uint32_t>& starts = piece_.row_starts;
-    size_t footer = piece_.text.size();
-    while (table_.width() > 1 && starts.size() > 1 && is_footer(starts.size() - 1)) {
-      footer = starts.back();
-      starts.pop_back();
+    int rows = table_.rows();
+    while (table_.width() > 1 && rows > 1 && is_footer(rows - 1)) {
+      split_again(--rows);
+      if (cells_.size() < table_.width()) --short_rows_;
     }
-    if (footer == piece_.text.size()) return;
-    std::erase_if(short_starts_, [&](size_t at) { return at >= footer; });
-    notes_.push_back(fmt::format("from line {} on is a footer, left as it is", line(footer)));
-  }
-
-  void count_short_rows() {
-    if (short_rows_ == 0 && !short_starts_.empty()) {
-      split(short_starts_[0]);
-      first_short_ = {line(short_starts_[0]), cells_.size()};
-    }
-    short_rows_ += short_starts_.size();
-    short_starts_.clear();
+    if (rows == table_.rows()) return;
+    notes_.push_back(
+        fmt::format("from line {} on is a footer, left as it is", table_.line_of(rows)));
+    for (Table::Cut& cut : table_.cuts) cut.row = std::min(cut.row, rows);
   }
 
   // Some programs leave out the empty cells at the end of a row (Excel in blocks of sixteen rows).
@@ -156,7 +158,6 @@ class RowFinder {
   Notes& notes_;
   TablePiece piece_;  // whose text runs on into the next
   Cells cells_;
-  std::vector<size_t> short_starts_;  // in this piece
   size_t short_rows_ = 0;
   ShortRow first_short_{};
   size_t used_ = 0;

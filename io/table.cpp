@@ -101,6 +101,7 @@ TablePiece Table::piece(int index) const {
   return {text.read(start.byte, cuts[index + 1].byte - start.byte),
           dialect,
           width(),
+          start.byte,
           start.row,
           start.line,
           row_starts_of(*this, index)};
@@ -123,9 +124,14 @@ TablePiece Table::some_rows(int piece, const RowTest& is_wanted) const {
   return some;
 }
 
+TablePiece Table::piece_with(int row) const {
+  const auto next = std::ranges::upper_bound(cuts, row, {}, &Cut::row);
+  return piece(static_cast<int>(next - cuts.begin()) - 1);
+}
+
 size_t Table::line_of(int row) const {
-  const auto cut = std::ranges::upper_bound(cuts, row, {}, &Cut::row) - 1;
-  return piece(static_cast<int>(cut - cuts.begin())).line_of(row - cut->row);
+  const TablePiece holder = piece_with(row);
+  return holder.line_of(row - holder.first_row);
 }
 
 Table open_table(const Bytes& bytes, const ReadOptions& options, Notes& notes) {

@@ -17,6 +17,7 @@ struct TablePiece {
   std::string text;
   Dialect dialect;
   size_t width = 0;
+  size_t first_byte = 0;
   int first_row = 0;
   size_t first_line = 1;
   std::vector<uint32_t> row_starts;  // of the data rows
@@ -53,6 +54,7 @@ struct Table {
   int pieces() const { return static_cast<int>(cuts.size()) - 1; }
 
   TablePiece piece(int index) const;
+  TablePiece piece_with(int row) const;
   size_t line_of(int row) const;
 
   // Only these rows of a piece, which so loses its row and line numbers.
