@@ -147,8 +147,10 @@ Contents read_contents(const Array& array, const ReadOptions& options) {
 
   const size_t width = axes[1].size * axes[2].size * axes[3].size;
   const std::vector<int> starts = cut_into_pieces(array, width, options.piece_size);
-  const auto read = [array, starts, markers = std::vector<Markers>(columns.begin(), columns.end())](
-                        int k, const RowTest& is_wanted) {
+  std::vector<Markers> markers;
+  markers.reserve(columns.size());
+  for (const Column& column : columns) markers.emplace_back(column, array.type);
+  const auto read = [array, starts, markers](int k, const RowTest& is_wanted) {
     return read_piece(array, markers, starts[k], starts[k + 1] - starts[k], is_wanted);
   };
   Census census(starts, width, image, options);

@@ -51,6 +51,16 @@ double bare_number(std::string_view text) {
   return number && number->suffix.empty() ? number->value : kHole;
 }
 
+double marked_number(std::string_view text, ElementType stored) {
+  constexpr double kInfinity = std::numeric_limits<double>::infinity();
+  if (is_one_of(fold(text), {"inf", "-inf"})) return text[0] == '-' ? -kInfinity : kInfinity;
+  const double value = bare_number(text);
+  if (stored.kind != 'f' || is_hole(value)) return value;
+  std::array<char, sizeof(double)> bytes;
+  store_element(value, stored, bytes.data());
+  return load_element(bytes.data(), stored);
+}
+
 }  // namespace
 
 bool is_usual_marker(std::string_view text) {
@@ -80,12 +90,12 @@ bool is_date_in(std::string_view text, const char* format) {
   return end != nullptr && *end == '\0' && time.tm_year >= 0 && time.tm_year < 200;  // from 1900
 }
 
-Markers::Markers(const Column& column) {
+Markers::Markers(const Column& column, ElementType stored) {
   for (const std::string& text : column.kept_markers) {
-    markers_.push_back({Kind::kept, fold(text), bare_number(trim(text))});
+    markers_.push_back({Kind::kept, fold(text), marked_number(trim(text), stored)});
   }
   for (const std::string& text : column.hole_markers) {
-    markers_.push_back({Kind::hole, fold(text), bare_number(trim(text))});
+    markers_.push_back({Kind::hole, fold(text), marked_number(trim(text), stored)});
   }
 }
 

@@ -5,6 +5,7 @@
 #include <string_view>
 #include <vector>
 
+#include "io/element.hpp"
 #include "io/frame.hpp"
 
 namespace fillnet {
@@ -26,7 +27,8 @@ class Markers {
  public:
   enum class Kind { none, hole, kept };
 
-  explicit Markers(const Column&);
+  // Among floats that are `stored` narrower than a double, -999.9 means the nearest of them.
+  explicit Markers(const Column&, ElementType stored = {'f', sizeof(double)});
   Kind of_text(std::string_view text) const;
 
   Kind of_number(double value) const {

@@ -54,6 +54,9 @@ TEST_CASE("the last lines count as much as the first") {
   check_alike(kRows + "1,2,other,1\n1,oops,low,1\n", "line 402", {.ordered{"side=low,high"}});
   check_alike(kRows + "1,n/k,n/k,1\n", "1,n/k,n/k,1", {.keep{"n/k"}});
   check_alike("Title\n\n" + kRows + "\nTotal,1,,2\nSource: us\n", "from line 405 on is a footer");
+  const std::string empty_rows = lines(300, [](int) { return ",,,"; });
+  check_alike(kRows + "Total,1,,2\n" + empty_rows + "Source: us\n" + empty_rows,
+              "from line 402 on is a footer");
   check_alike("a,b\n" + lines(300, [](int) { return "1,"; }) + "2,3\n", "1,3\n2,3");
   check_alike("a,b\n" + lines(1001, [](int i) { return fmt::format("k{},1", i); }), "line 1002",
               {.category{"a"}});
@@ -94,6 +97,16 @@ TEST_CASE("arrays are cut into pieces too") {
   const ReadOptions holes{.na{"7"}};
   CHECK((written_draws(parse_dataset(cifar, in_pieces(holes)), 2) ==
          written_draws(parse_dataset(cifar, holes), 2)));
+}
+
+TEST_CASE("a marker finds the float that an array holds for it") {
+  const Data images{{std::vector<int>(4), ImageShape{2, 2}},
+                    {-999.9, 1, std::numeric_limits<double>::max(), 2}};
+  std::string floats = npy_header_of(images.schema, 1) + npy_rows(images);
+  floats.replace(floats.size() - 4, 4, "\0\0\x80\xFF", 4);  // minus infinity
+  CHECK(parse_dataset(floats, {.na{"-999.9", "3.4028235e38", "-Inf"}}).holes[0] == 3);
+  // A text's numbers are doubles, of which a float would confuse these two.
+  CHECK(parse_dataset("a\n999999999\n1000000000\n", {.na{"999999999"}}).holes[0] == 1);
 }
 
 TEST_CASE("the shares of a sorted file hold each row once, and each is spread over all of it") {
