@@ -23,6 +23,10 @@ constexpr size_t kMostCodes = 20;  // more numbers than this, written as text, a
 
 bool is_number(const std::string& text) { return parse_plain(text).has_value(); }
 
+bool holds_numbers(const Series& series) {
+  return series.levels.empty() || series.levels_are_numbers;
+}
+
 // A table on its way to being a frame.
 class SeriesReader {
  public:
@@ -37,6 +41,7 @@ class SeriesReader {
     origins_ = apply_options(options, columns_);
     for (size_t j = 0; j < columns_.size(); ++j) {
       known.empty() ? take_as_declared(j) : take_as_trained(j);
+      take_settings(j);
       apply_markers(j);
     }
     if (known.empty() && !image_) decide_columns(options);
@@ -71,18 +76,11 @@ class SeriesReader {
 
   void take_as_declared(size_t j) {
     const Series& series = series_[j];
-    Column& column = columns_[j];
     const std::optional<Role> role = series.bounds.any() ? Role::number : series.role;
-    if (role == Role::number && !series.levels.empty()) {
+    if (role == Role::number && !holds_numbers(series)) {
       fail("{} does not hold numbers", in_quotes(label(columns_, j)));
     }
-    if (series.bounds.low > series.bounds.high && series.bounds.high) {
-      fail("the bounds of {} are the wrong way round", in_quotes(label(columns_, j)));
-    }
-    column.role = role.value_or(Role::number);
-    column.bounds = series.bounds;
-    column.hole_markers = series.hole_markers;
-    column.kept_markers = series.kept_markers;
+    columns_[j].role = role.value_or(Role::number);
     origins_[j].by_user = role.has_value();
     origins_[j].is_open = !role && (!series.name.empty() || !series.levels.empty());
   }
@@ -90,13 +88,14 @@ class SeriesReader {
   // Numbers may be a category's labels. Any other change of type is refused.
   void take_as_trained(size_t j) {
     const Series& series = series_[j];
-    const Role role = columns_[j].role;
+    Role& role = columns_[j].role;
+    if (series.role == Role::ignored) role = Role::ignored;
     origins_[j].by_user = series.role == Role::number;
     if (!is_filled(role)) return;
     bool has_values = false;
     for_each_cell(j, [&](size_t cell) { has_values = has_values || !is_hole(values_[cell]); });
     const bool suits =
-        series.levels.empty()
+        holds_numbers(series)
             ? role == Role::number || std::ranges::any_of(origins_[j].known->levels, is_number)
             : role == Role::category;
     if (has_values && (!suits || !is_filled(series.role.value_or(role)))) {
@@ -105,10 +104,24 @@ class SeriesReader {
     }
   }
 
+  void take_settings(size_t j) {
+    const Series& series = series_[j];
+    Column& column = columns_[j];
+    if (series.bounds.low > series.bounds.high && series.bounds.high) {
+      fail("the bounds of {} are the wrong way round", in_quotes(label(columns_, j)));
+    }
+    if (series.bounds.any() && has_levels(column.role)) {
+      fail("{} holds categories, and cannot have bounds", in_quotes(label(columns_, j)));
+    }
+    column.bounds = series.bounds;
+    std::ranges::copy(series.hole_markers, std::back_inserter(column.hole_markers));
+    std::ranges::copy(series.kept_markers, std::back_inserter(column.kept_markers));
+  }
+
   void apply_markers(size_t j) {
     const Column& column = columns_[j];
     if (column.hole_markers.empty() && column.kept_markers.empty()) return;
-    const Markers markers(column);
+    const Markers markers(column, {'f', series_[j].float_size});
     std::vector<Markers::Kind> of_level;
     for (const std::string& level : series_[j].levels) of_level.push_back(markers.of_text(level));
     // A marker such as NA has become a plain hole by the time that a program holds it.
@@ -168,11 +181,12 @@ class SeriesReader {
     for (size_t j = 0; j < columns_.size(); ++j) {
       if (surveys[j].values.empty()) columns_[j].look = {};
       if (series_[j].levels.empty() || !is_numeric(columns_[j].role)) continue;
-      if (surveys[j].values.size() > kMostCodes) {
+      if (surveys[j].values.size() <= kMostCodes && !origins_[j].by_user) {
+        columns_[j].role = Role::category;
+      } else if (!holds_numbers(series_[j])) {
         fail("{} holds numbers as text. Convert them, or use --category or --ignore",
              in_quotes(label(columns_, j)));
       }
-      columns_[j].role = Role::category;
     }
   }
 
@@ -180,6 +194,13 @@ class SeriesReader {
     Column& column = columns_[j];
     if (!is_filled(column.role)) {
       for_each_cell(j, [&](size_t cell) { values_[cell] = is_hole(values_[cell]) ? kHole : 0; });
+    }
+    if (is_numeric(column.role) && series_[j].levels_are_numbers) {
+      for_each_cell(j, [&](size_t cell) {
+        if (is_hole(values_[cell])) return;
+        const std::string& level = series_[j].levels.at(static_cast<size_t>(values_[cell]));
+        values_[cell] = parse_plain(level).value_or(std::numeric_limits<double>::infinity());
+      });
     }
     if (!has_levels(column.role)) return;
     column.levels = series_[j].levels.empty() ? number_levels(j) : series_[j].levels;
@@ -214,36 +235,10 @@ class SeriesReader {
   std::vector<bool> kept_;
 };
 
-// Turns the j-th column's fills from indices into the numbers that their levels spell, if all do.
-void restore_numbers(Fills& fills, size_t j) {
-  std::vector<std::optional<double>> numbers;
-  for (const std::string& level : fills.levels[j]) numbers.push_back(parse_plain(level));
-  std::vector<double*> cells;
-  for (size_t cell = j; cell < fills.values.size(); cell += fills.levels.size()) {
-    if (is_hole(fills.values[cell])) continue;
-    if (!numbers[static_cast<size_t>(fills.values[cell])]) return;
-    cells.push_back(&fills.values[cell]);
-  }
-  for (double* cell : cells) *cell = *numbers[static_cast<size_t>(*cell)];
-  fills.levels[j].clear();
-}
-
 }  // namespace
 
 Frame read_frame(const SeriesTable& table, const std::vector<Column>& known) {
   return SeriesReader(table).read(known);
-}
-
-Fills find_fills(const SeriesTable& table, const Frame& given, Frame filled) {
-  Fills fills{std::move(filled.data.values)};
-  for (size_t cell = 0; cell < fills.values.size(); ++cell) {
-    if (!is_hole(given.data.values[cell])) fills.values[cell] = kHole;
-  }
-  for (Column& column : filled.columns) fills.levels.push_back(std::move(column.levels));
-  for (size_t j = 0; j < table.series.size(); ++j) {
-    if (table.series[j].levels.empty() && !fills.levels[j].empty()) restore_numbers(fills, j);
-  }
-  return fills;
 }
 
 }  // namespace fillnet

@@ -19,6 +19,11 @@ struct Series {
   std::optional<Role> role;
 
   std::vector<std::string> levels;  // if there are any, a cell is an index into them
+
+  // The levels are whole numbers that a double would round. They stay exact if they are categories.
+  bool levels_are_numbers = false;
+  size_t float_size = sizeof(double);  // in which the program holds its numbers
+
   Bounds bounds;
   std::vector<std::string> hole_markers;
   std::vector<std::string> kept_markers;
@@ -30,7 +35,8 @@ struct SeriesTable {
   std::optional<ImageShape> image;
 };
 
-// `known` are a model's columns. They are read as they were in training, and others are ignored.
+// `known` are a model's columns. They are read as they were in training, and others are ignored. A
+// series may add markers or bounds, or be ignored too.
 Frame read_frame(const SeriesTable&, const std::vector<Column>& known = {});
 
 struct Fills {

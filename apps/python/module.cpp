@@ -159,6 +159,8 @@ void bind_inputs(nb::module_& module) {
       .def_rw("name", &Series::name)
       .def_rw("role", &Series::role)
       .def_rw("levels", &Series::levels)
+      .def_rw("levels_are_numbers", &Series::levels_are_numbers)
+      .def_rw("float_size", &Series::float_size)
       .def_rw("hole_markers", &Series::hole_markers)
       .def_rw("kept_markers", &Series::kept_markers)
       .def(

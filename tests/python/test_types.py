@@ -87,6 +87,67 @@ def test_categories_that_differ_in_case_stay_apart():
     assert Imputer(steps=100).fit(frame).transform(new)["score"].tolist() == [9, 1]
 
 
+@pytest.mark.parametrize("dtype", ["Int64", "UInt64", object])
+@pytest.mark.parametrize(("name", "count"), [("code", 1), ("code", 3), ("store_id", 25)])
+def test_codes_beyond_a_double_stay_exact(dtype, name, count, tmp_path):
+    codes = pd.Series([2**60 + 1 + int(i) % count for i in range(200)], dtype=dtype)
+    frame = pd.DataFrame({"x": np.arange(200) % 7, name: codes.mask(codes.index == 2)})
+    imputer = Imputer("mean").fit(frame)
+    imputer.save(tmp_path / "model")
+
+    assert imputer.transform(frame)[name][2] == codes[0]
+    if dtype is not object:
+        assert Imputer.load(tmp_path / "model").transform(frame[2:3])[name][2] == codes[0]
+
+
+def test_amounts_beyond_a_double_are_numbers():
+    frame = beside_numbers("n", FILLED["beyond a double"])
+    few = frame[:5]
+    for imputer in [Imputer("mean").fit(frame), Imputer("mean", number="n").fit(few)]:
+        assert imputer.explain(few)[-1].type == "integer"
+        assert 2**60 < imputer.transform(few)["n"].iloc[3] < frame["n"].max()
+
+
+@pytest.mark.parametrize("kind", [int, Decimal])
+def test_objects_are_filled_with_their_like(kind):
+    frame = beside_numbers("n", pd.Series([kind(int(i)) for i in ROWS], dtype=object))
+    assert {type(cell) for cell in Imputer("mean").fit_transform(frame)["n"]} == {kind}
+
+
+@pytest.mark.parametrize("dtype", ["Int8", "int8"])
+@pytest.mark.parametrize("category", [None, "n"])
+def test_a_narrow_column_is_widened_for_its_fill(dtype, category):
+    frame = pd.DataFrame({"n": [1000, 1000, 1000, 7]})
+    imputer = Imputer("mean", na=[-1], category=category).fit(frame)
+    assert imputer.transform(pd.DataFrame({"n": [7, -1]}, dtype=dtype))["n"].tolist() == [7, 1000]
+
+
+@pytest.mark.parametrize("marker", [-999.9, np.inf])
+@pytest.mark.parametrize("dtype", ["float16", "float32", "Float32", "Sparse[float32]"])
+def test_a_marker_is_found_among_narrow_floats(marker, dtype):
+    values = np.array([[1], [2], [3], [marker]], dtype=np.float32)
+    imputer = Imputer("mean", na=[marker])
+    assert imputer.fit_transform(values)[3, 0] == 2
+    assert imputer.transform(pd.DataFrame(values).astype(dtype))[0][3] == 2
+
+
+def test_a_loaded_model_takes_parameters_for_columns(penguins, tmp_path):
+    Imputer("mean").fit(penguins).save(tmp_path / "model")
+    penguins.loc[0, "body_mass_g"] = -999
+    imputer = Imputer.load(
+        tmp_path / "model",
+        na=[-999],
+        keep={"sex": [None]},
+        ignore=["bill_depth_mm"],
+        bounds={"bill_length_mm": (None, 35)},
+    )
+    filled = imputer.transform(penguins)
+
+    assert 4000 < filled.loc[0, "body_mass_g"] < 4400
+    assert_frame_equal(filled[["sex", "bill_depth_mm"]], penguins[["sex", "bill_depth_mm"]])
+    assert filled.loc[3, "bill_length_mm"] == 35
+
+
 def test_new_data_is_matched_by_name(penguins):
     imputer = Imputer(steps=5).fit(penguins)
     expected = imputer.transform(penguins)

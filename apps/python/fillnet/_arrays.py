@@ -21,6 +21,11 @@ def as_dtype(numbers: Floats, dtype: np.dtype[Any]) -> NDArray[Any]:
     return numbers.astype(dtype)
 
 
+def float_size(dtype: Any) -> int:
+    """The bytes of the floats in which a marker must be looked for."""
+    return min(getattr(dtype, "itemsize", 8), 8) if dtype.kind == "f" else 8
+
+
 def channels_last(array: NDArray[Any]) -> NDArray[Any]:
     """A view of images as N x H x W x C, by the rule for .npy files. A table stays as it is."""
     if array.ndim == 3:
@@ -37,6 +42,8 @@ class ArrayInput:
         self.array = array
         self.values: Floats = np.ascontiguousarray(channels_last(array), dtype=np.float64)
         self.series = [Series() for _ in range(array.shape[1] if array.ndim == 2 else 1)]
+        for series in self.series:
+            series.float_size = float_size(array.dtype)
         self.labels: list[Hashable] = list(range(len(self.series)))
         if array.ndim > 2:
             self.series[0].name = "pixels"

@@ -1,6 +1,7 @@
 """pandas frames on their way to the native module, and their fills on the way back."""
 
 from collections.abc import Hashable
+from decimal import Decimal
 from typing import Any
 
 import numpy as np
@@ -8,7 +9,7 @@ import pandas as pd
 from numpy.typing import NDArray
 from pandas.api import types
 
-from ._arrays import Floats, as_dtype
+from ._arrays import Floats, as_dtype, float_size
 from ._native import Role, Series
 
 NUMBERS = {"integer", "floating", "mixed-integer-float", "decimal", "empty"}
@@ -25,22 +26,29 @@ def spell(value: object) -> str:
     return str(value).encode(errors="backslashreplace").decode()
 
 
-def read_column(column: "pd.Series[Any]") -> tuple[Role | None, Floats, list[Any]]:
-    """Its role if the type settles that, its cells as numbers, and the values that they index."""
+def read_column(column: "pd.Series[Any]", series: Series) -> tuple[Floats, list[Any]]:
+    """Its cells as numbers, and the values that they index. What its type says goes in `series`."""
     kind = types.infer_dtype(column, skipna=True)
     if isinstance(column.dtype, pd.CategoricalDtype) and column.dtype.ordered:
-        return Role.ordered, as_cells(column.cat.codes.to_numpy()), list(column.cat.categories)
+        series.role = Role.ordered
+        return as_cells(column.cat.codes.to_numpy()), list(column.cat.categories)
     if kind in NUMBERS:
-        return None, column.to_numpy(dtype=np.float64, na_value=np.nan), []
-    if kind in WORDS:
+        numbers = column.to_numpy(dtype=np.float64, na_value=np.nan)
+        series.float_size = float_size(getattr(column.dtype, "subtype", column.dtype))
+        series.levels_are_numbers = kind == "integer" and bool((abs(numbers) >= 2**53).any())
+        if not series.levels_are_numbers:
+            return numbers, []
+    if kind in WORDS or series.levels_are_numbers:
         try:
             codes, values = pd.factorize(column)
         except TypeError:  # lists and the like
             pass
         else:
-            role = Role.category if kind in ("boolean", "categorical") else None
-            return role, as_cells(codes), values.tolist()
-    return Role.date if kind in TIMES else Role.text, np.where(column.isna(), np.nan, 0.0), []
+            if kind in ("boolean", "categorical"):
+                series.role = Role.category
+            return as_cells(codes), values.tolist()
+    series.role = Role.date if kind in TIMES else Role.text
+    return np.where(column.isna(), np.nan, 0.0), []
 
 
 def as_cells(codes: NDArray[Any]) -> Floats:
@@ -66,6 +74,9 @@ def parse(text: str, column: "pd.Series[Any]") -> Any:
 def make_room(column: "pd.Series[Any]", fills: NDArray[Any]) -> Any:
     """A copy of the column's cells, of its own type unless that cannot hold the fills."""
     dtype = column.dtype
+    if types.is_integer_dtype(dtype) and fills.dtype == np.float64:
+        is_plain = isinstance(dtype, np.dtype)
+        return column.astype(np.float64 if is_plain else pd.Float64Dtype()).array.copy()
     if isinstance(dtype, pd.CategoricalDtype):
         new = [value for value in pd.unique(fills) if value not in dtype.categories]
         if new and dtype.ordered:
@@ -80,14 +91,35 @@ def make_room(column: "pd.Series[Any]", fills: NDArray[Any]) -> Any:
     return column.array.copy() if suits else column.to_numpy(dtype=object, copy=True)
 
 
+def are_whole(fills: NDArray[Any]) -> bool:
+    return bool((fills % 1 == 0).all())
+
+
+def as_own_numbers(column: "pd.Series[Any]", fills: NDArray[Any]) -> NDArray[Any]:
+    """Numbers of the column's type, unless that is too narrow for them."""
+    if not is_amount(column.dtype):
+        kind = types.infer_dtype(column, skipna=True)
+        if kind == "decimal":  # which cannot be added to a float
+            return np.array([Decimal(str(fill)) for fill in fills], dtype=object)
+        if kind == "integer" and are_whole(fills):
+            return np.array([int(fill) for fill in fills], dtype=object)
+        return fills
+    dtype = np.dtype(getattr(column.dtype, "numpy_dtype", column.dtype))  # type: ignore[arg-type]
+    if dtype.kind not in "iu":
+        return fills.astype(dtype)
+    is_in_range = np.iinfo(dtype).min <= fills.min() and fills.max() <= np.iinfo(dtype).max
+    if fills.dtype == object:  # categories, which must not be rounded
+        return fills.astype(dtype if is_in_range and are_whole(fills) else np.float64)
+    return as_dtype(fills, dtype) if is_in_range or dtype.itemsize == 8 else fills
+
+
 def write_column(column: "pd.Series[Any]", rows: NDArray[np.bool_], fills: NDArray[Any]) -> Any:
     if isinstance(column.dtype, pd.SparseDtype):
         return write_column(pd.Series(column.to_numpy(), index=column.index), rows, fills).astype(
             column.dtype
         )
-    if is_amount(column.dtype) and types.infer_dtype(fills) in NUMBERS:
-        dtype = np.dtype(getattr(column.dtype, "numpy_dtype", column.dtype))  # type: ignore[arg-type]
-        fills = as_dtype(fills.astype(np.float64), dtype)
+    if types.infer_dtype(fills) in NUMBERS:
+        fills = as_own_numbers(column, fills)
     cells = make_room(column, fills)
     cells[rows] = fills
     return pd.Series(cells, index=column.index, dtype=cells.dtype, copy=False)
@@ -105,11 +137,9 @@ class FrameInput:
         # Columns that are only numbered are matched by position, like an array's.
         is_named = self.labels != list(range(len(self.labels)))
         for j, series in enumerate(self.series):
-            role, self.values[:, j], categories = read_column(frame.iloc[:, j])
+            self.values[:, j], categories = read_column(frame.iloc[:, j], series)
             series.name = spell(self.labels[j]) if is_named else ""
             series.levels = [spell(value) for value in categories]
-            if role is not None:
-                series.role = role
             self.categories.append(categories)
 
     def spellings(self) -> Spellings:

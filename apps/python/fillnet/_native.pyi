@@ -23,6 +23,8 @@ class Series:
     name: str
     role: Role | None
     levels: list[str]
+    levels_are_numbers: bool
+    float_size: int
     hole_markers: list[str]
     kept_markers: list[str]
     def set_bounds(self, low: float | None, high: float | None) -> None: ...

@@ -111,18 +111,13 @@ class Imputer(OneToOneFeatureMixin, TransformerMixin, BaseEstimator):  # type: i
     def fit(self, X: Any, y: object = None) -> "Imputer":
         """Learns from X, which may have holes. `y` is not used."""
         data = self._read(X, {})
-        columns = ColumnSettings(data.labels, data.series)
-        columns.set_role(self.ignore, "ignore", Role.ignored)
-        columns.set_role(self.category, "category", Role.category)
-        columns.set_role(self.number, "number", Role.number)
-        columns.set_bounds(self.bounds)
-        columns.set_markers(self.na, "na", "hole_markers")
-        columns.set_markers(self.keep, "keep", "kept_markers")
+        self._describe_columns(data)
         with raising(ValueError):
             model = _native.train(data.series, data.values, self._options(), bool(self.verbose))
         self._adopt(model, has_names=all(isinstance(label, str) for label in data.labels))
         self._spellings = {} if isinstance(data, ArrayInput) else data.spellings()
         self._numbering = data.numbering()
+        self._is_from_file = False
         return self
 
     def transform(self, X: Any) -> Any:
@@ -153,7 +148,10 @@ class Imputer(OneToOneFeatureMixin, TransformerMixin, BaseEstimator):  # type: i
 
     @classmethod
     def load(cls, path: str | os.PathLike[str], **parameters: Any) -> "Imputer":
-        """Reads a model file, such as `fillnet train` writes."""
+        """Reads a model file, such as `fillnet train` writes.
+
+        Parameters that describe columns apply to the new data, on top of the training's.
+        """
         Path(path).stat()  # raises the usual errors
         imputer = cls(**parameters)
         with raising(ValueError):
@@ -162,6 +160,7 @@ class Imputer(OneToOneFeatureMixin, TransformerMixin, BaseEstimator):  # type: i
         imputer._adopt(model, has_names=all(model.names) and not model.pixels)
         imputer._spellings = {}
         imputer._numbering = None
+        imputer._is_from_file = True
         return imputer
 
     def _adopt(self, model: _native.Model, has_names: bool) -> None:
@@ -171,6 +170,15 @@ class Imputer(OneToOneFeatureMixin, TransformerMixin, BaseEstimator):  # type: i
             self.feature_names_in_ = np.array(model.names, dtype=object)
         elif hasattr(self, "feature_names_in_"):
             del self.feature_names_in_
+
+    def _describe_columns(self, data: "ArrayInput | FrameInput") -> None:
+        columns = ColumnSettings(data.labels, data.series)
+        columns.set_role(self.ignore, "ignore", Role.ignored)
+        columns.set_role(self.category, "category", Role.category)
+        columns.set_role(self.number, "number", Role.number)
+        columns.set_bounds(self.bounds)
+        columns.set_markers(self.na, "na", "hole_markers")
+        columns.set_markers(self.keep, "keep", "kept_markers")
 
     def _options(self) -> _native.Options:
         seed = self.random_state
@@ -194,17 +202,19 @@ class Imputer(OneToOneFeatureMixin, TransformerMixin, BaseEstimator):  # type: i
             return FrameInput(X, spellings)
         if isinstance(X, np.ma.MaskedArray):
             X = np.where(np.ma.getmaskarray(X), np.nan, X.data)
-        return ArrayInput(
-            check_array(X, ensure_all_finite="allow-nan", allow_nd=True, estimator=self)
-        )
+        # An infinity is refused later, unless it is a marker.
+        return ArrayInput(check_array(X, ensure_all_finite=False, allow_nd=True, estimator=self))
 
     def _read_new(self, X: Any) -> "ArrayInput | FrameInput":
         check_is_fitted(self)
         data = self._read(X, self._spellings)
         if data.values.ndim == 2 and not self._model.pixels:
             self._check_columns(data)
-        present = [label for label in listed(self.number) if label in data.labels]
-        ColumnSettings(data.labels, data.series).set_role(present, "number", Role.number)
+        if self._is_from_file:
+            self._describe_columns(data)
+        else:  # the model has the other parameters
+            present = [label for label in listed(self.number) if label in data.labels]
+            ColumnSettings(data.labels, data.series).set_role(present, "number", Role.number)
         return data
 
     def _check_columns(self, data: "ArrayInput | FrameInput") -> None:
