@@ -104,7 +104,7 @@ def as_own_numbers(column: "pd.Series[Any]", fills: NDArray[Any]) -> NDArray[Any
         if kind == "integer" and are_whole(fills):
             return np.array([int(fill) for fill in fills], dtype=object)
         return fills
-    dtype = np.dtype(getattr(column.dtype, "numpy_dtype", column.dtype))  # type: ignore[arg-type]
+    dtype: Any = getattr(column.dtype, "numpy_dtype", column.dtype)
     if dtype.kind not in "iu":
         return fills.astype(dtype)
     is_in_range = np.iinfo(dtype).min <= fills.min() and fills.max() <= np.iinfo(dtype).max
