@@ -61,7 +61,10 @@ void train(Model& model, const Data& images, const GaminExperiment& experiment,
     switch (experiment.variant) {
       case Variant::none: break;
       case Variant::no_substitution: recipe.design.substitution = gan::Substitution::uniform; break;
-      case Variant::conditional: recipe.design.substitution = gan::Substitution::conditional; break;
+      case Variant::conditional:  // only Eq. 16 teaches the generator to heed the observed cells
+        recipe.design.substitution = gan::Substitution::conditional;
+        recipe.gamin.generator_rate = std::max(recipe.gamin.generator_rate, 0.3f);
+        break;
       case Variant::no_loss: recipe.gamin.weighs_by_confidence = false;
     }
     return recipe;

@@ -119,9 +119,9 @@ class Gamin::Training {
         batch_(stream_, gamin.shop_.features, recipe_.main.batch),
         gradient_(gamin.shop_.buffer(rows_)),
         input_gradient_(gamin.shop_.buffer(rows_)),
-        generator_critic(gamin.shop_, "generator_critic",
-                         std::max(2 * recipe_.gamin.warm_up.batch, recipe_.main.batch + rows_)),
-        imputer_critic(gamin.shop_, "imputer_critic", 2 * rows_) {}
+        generator_critic_(gamin.shop_, "generator_critic",
+                          std::max(2 * recipe_.gamin.warm_up.batch, recipe_.main.batch + rows_)),
+        imputer_critic_(gamin.shop_, "imputer_critic", 2 * rows_) {}
 
   // The generator learns from its critic alone. The optimisers are those of the two.
   void warm_up(const Step& step) {
@@ -160,36 +160,39 @@ class Gamin::Training {
     }
 
     // Figure 5, right: to the imputer's critic the candidates are real, and the imputations fake.
-    const auto [real, fake] = imputer_critic.exhibits(rows_, rows_);
+    const auto [real, fake] = imputer_critic_.exhibits(rows_, rows_);
     stream_.run(Convert{candidates, real});
     stream_.run(Substitute{.kept = batch_.values,
                            .mask = batch_.mask,
                            .substitutes = refinement.refined,
                            .output = fake});
-    imputer_critic.learn(step.optimisers[1], step.batches.random("imputer's mix"));
+    imputer_critic_.learn(step.optimisers[1], step.batches.random("imputer's mix"));
 
     // Eq. 15. The advice is a mean over the candidates, and Eq. 13 is their sum.
     const float weight = losses.adversarial * static_cast<float>(losses.candidates);
     stream_.run(
         WorkGradient{refinement, {1, work_counts * losses.imputer_work}, confidence, gradient_});
     stream_.run(Substitute{.mask = batch_.mask,
-                           .substitutes = imputer_critic.advise(weight, confidence),
+                           .substitutes = imputer_critic_.advise(weight, confidence),
                            .added = gradient_,
                            .output = gamin_.imputer_->output_gradient()});
     gamin_.imputer_->backward(apply(step.optimisers[0]));
   }
 
+  Parameters* generator_critic() { return &generator_critic_.parameters(); }
+  Parameters* imputer_critic() { return &imputer_critic_.parameters(); }
+
  private:
   // Figure 5, left: the critic sees rows of data and candidates through the same holes.
   void criticise(const Batch& batch, Matrix<float> candidates, Adam& adam, const Step& step,
                  float* row_losses = nullptr) {
-    const auto [real, fake] = generator_critic.exhibits(batch.values.rows, candidates.rows);
+    const auto [real, fake] = generator_critic_.exhibits(batch.values.rows, candidates.rows);
     const float tau = recipe_.placeholder;
     stream_.run(
         Substitute{.kept = batch.values, .mask = batch.mask, .placeholder = tau, .output = real});
     stream_.run(
         Substitute{.kept = candidates, .mask = batch.mask, .placeholder = tau, .output = fake});
-    generator_critic.learn(adam, step.batches.random("generator's mix"), row_losses);
+    generator_critic_.learn(adam, step.batches.random("generator's mix"), row_losses);
   }
 
   // Of Eq. 16. A candidate changes the work in two ways: as the prior, and through the imputer.
@@ -208,7 +211,7 @@ class Gamin::Training {
   // Eq. 17 is a sum over each row's candidates. The critic saw only their observed cells.
   void teach_generator(const Batch& batch, int candidates, Matrix<float> other_gradient,
                        const Adam& adam) {
-    stream_.run(Substitute{.kept = generator_critic.advise(static_cast<float>(candidates)),
+    stream_.run(Substitute{.kept = generator_critic_.advise(static_cast<float>(candidates)),
                            .mask = batch.mask,
                            .added = other_gradient,
                            .output = gamin_.generator_->output_gradient()});
@@ -222,19 +225,17 @@ class Gamin::Training {
   int rows_;  // candidates in a batch
   Batch warm_up_batch_, batch_;
   Buffer<float> gradient_, input_gradient_;
-
- public:
-  Adversary generator_critic, imputer_critic;
+  Adversary generator_critic_, imputer_critic_;
 };
 
 std::vector<Stage> Gamin::stages(const TrainingSet& set) {
   const Recipe& recipe = shop_.recipe;
   const auto training = std::make_shared<Training>(*this, set);
   Parameters* const generator = &generator_->parameters();
-  Parameters* const generator_critic = &training->generator_critic.parameters();
+  Parameters* const generator_critic = training->generator_critic();
 
   std::vector<std::pair<Parameters*, float>> learners{{&imputer_->parameters(), 1},
-                                                      {&training->imputer_critic.parameters(), 1}};
+                                                      {training->imputer_critic(), 1}};
   if (const float rate = recipe.gamin.generator_rate; rate > 0) {
     learners.insert(learners.end(), {{generator, rate}, {generator_critic, rate}});
   }

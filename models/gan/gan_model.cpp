@@ -24,6 +24,12 @@ std::vector<HeldOutCell> GanModel::fit(const Data& data, const Settings& setting
 std::vector<HeldOutCell> GanModel::fit(const Data& data, const Settings& settings,
                                        const Monitor& monitor, const RecipeMaker& make_recipe) {
   constexpr int kMostHeldOut = 500;
+  constexpr int kMostFeatures = 256 * 256 * 3;
+  if (Encoding::features_of(schema_) > kMostFeatures) {
+    throw std::runtime_error(
+        "this method takes images of up to 256 x 256 x 3 values, and rows of as many. mixture "
+        "takes larger ones");
+  }
   gan_.reset();
   recipe_ = make_recipe(method_, features_.emplace(data), data.rows(), settings);
   stream_.emplace(device_, 20 * weight_count(recipe_.design, *features_) * recipe_.main.steps *
@@ -144,7 +150,8 @@ std::vector<HeldOutCell> GanModel::try_on(const Data& data, std::span<const int>
   }
   auto generator = host_generator(random);
   std::shuffle(observed.begin(), observed.end(), generator);
-  observed.resize(std::min<size_t>(observed.size(), schema_.image ? 500 : 10'000));
+  observed.resize(
+      std::min<size_t>(observed.size(), std::clamp(400'000 / data.columns(), 20, 10'000)));
 
   const mixture::QuestionMaker maker(
       data, split_rows(first_rows(data.rows()), 1, 2000, random).validation);

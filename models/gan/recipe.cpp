@@ -10,10 +10,10 @@ namespace {
 
 int whole_steps(double steps) { return static_cast<int>(std::clamp(std::ceil(steps), 1., 1e9)); }
 
-// GAIN's are always fully connected. The others' would be huge on large images.
+// GAIN's networks are always fully connected. The papers convolve above MNIST's size.
 bool wants_convolutions(Method method, const Features& features, Architecture network) {
   if (network == Architecture::automatic) {
-    return method != Method::gain && features.image() && features.count() > 4096;
+    return method != Method::gain && features.image() && features.count() > 1024;
   }
   if (network == Architecture::conv && method == Method::gain) {
     throw std::runtime_error("the method 'gain' has no convolutional networks");
@@ -103,7 +103,7 @@ int suit_images(Recipe& recipe, Method method, ImageShape image, Effort effort) 
       recipe.withheld = 0.2f;
       recipe.gamin.warm_up = {128, 30'000, 3e-4f};
     }
-    recipe.main = is_gamin ? Phase{32, 1200, 5e-4f} : Phase{64, 15'000, 2e-4f};
+    recipe.main = is_gamin ? Phase{32, 1200, 5e-4f} : Phase{64, 8000, 3e-4f};
     return 1000;
   }
   use_convolutions(recipe, image, effort == Effort::best ? 32 : 16);
@@ -161,6 +161,8 @@ Recipe choose_recipe(Method method, const Features& features, int rows, const Se
     } else {
       suit_table(recipe, method, features.count());
     }
+  } else if (!features.image()) {
+    recipe.design.imputer = recipe.critic = std::vector(2, std::clamp(features.count(), 16, 512));
   }
   for (Phase* phase : {&recipe.main, &recipe.gamin.warm_up}) {
     if (phase->steps > 0) phase->steps = whole_steps(length * phase->steps);
