@@ -100,10 +100,10 @@ int suit_images(Recipe& recipe, Method method, ImageShape image, Effort effort) 
   if (!recipe.design.is_convolutional) {
     if (is_gamin) {
       recipe.penalty = 2;
-      recipe.withheld = 0.2f;
+      recipe.withheld = 0.3f;
       recipe.gamin.warm_up = {128, 30'000, 3e-4f};
     }
-    recipe.main = is_gamin ? Phase{32, 1200, 5e-4f} : Phase{64, 8000, 3e-4f};
+    recipe.main = is_gamin ? Phase{32, 4000, 1e-3f} : Phase{64, 8000, 3e-4f};
     return 1000;
   }
   use_convolutions(recipe, image, effort == Effort::best ? 32 : 16);
@@ -153,7 +153,7 @@ Recipe choose_recipe(Method method, const Features& features, int rows, const Se
     recipe.starts_well = recipe.decays = true;
     if (recipe.contest == Contest::least_squares) recipe.penalty = 0.5f;
     recipe.gamin.generator_rate = 0;
-    recipe.gamin.adversarial = 0.02f;
+    recipe.gamin.adversarial = 0.01f;
     if (features.image()) {
       // Few images are soon learned, and each step on large ones takes long.
       const double usual = suit_images(recipe, method, *features.image(), settings.effort);
