@@ -29,10 +29,10 @@ __global__ void activate(Activate k) {
   T* const values = k.values.as<T>().member(member) + 4 * size_t{first_quad + lane};
   const auto inside = [&](int round) { return first_quad + round * kWarp + lane < quads; };
 
-  Four<T> z[kRounds] = {};
+  decltype(load_packed(values)) z[kRounds] = {};
   FILLNET_UNROLL
   for (int round = 0; round < kRounds; ++round) {
-    if (inside(round)) z[round] = load(values + 4 * round * kWarp);
+    if (inside(round)) z[round] = load_packed(values + 4 * round * kWarp);
   }
   const bool drops = k.activation.dropout > 0;
   const size_t first_word = k.random.start(quads) + first_quad + size_t{4} * lane;
@@ -41,11 +41,10 @@ __global__ void activate(Activate k) {
   for (int round = 0; round < kRounds; ++round) {
     const uint32_t bytes = drops ? word_for_round(words, round, lane) : 0;
     if (!inside(round)) continue;
-    Four<T> y;
-    for (int i = 0; i < 4; ++i) {
-      y[i] = k.activation.forward(z[round][i], static_cast<int>((bytes >> (8 * i)) & 255));
-    }
-    store(values + 4 * round * kWarp, y);
+    Quad y = widened(z[round]);
+    for (int i = 0; i < 4; ++i)
+      y[i] = k.activation.forward(y[i], static_cast<int>((bytes >> (8 * i)) & 255));
+    store(k.values, values - k.values.as<T>().data + 4 * round * kWarp, y);
   }
 }
 

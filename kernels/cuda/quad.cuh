@@ -37,12 +37,23 @@ __device__ inline void store_rounded(Bf16* address, const Quad& quad) {
   *reinterpret_cast<uint2*>(address) = {pair(0), pair(2)};
 }
 
+// Loading is a step apart from widening, so that several loads can be under way before the first
+// is used. Four bf16 stay packed in two registers until then.
+__device__ inline Quad load_packed(const float* address) { return load(address); }
+__device__ inline uint2 load_packed(const Bf16* address) {
+  return *reinterpret_cast<const uint2*>(address);
+}
+
+__device__ inline Quad widened(const Quad& quad) { return quad; }
+__device__ inline Quad widened(uint2 pairs) {
+  return {from_bits(pairs.x << 16), from_bits(pairs.x & 0xffff0000), from_bits(pairs.y << 16),
+          from_bits(pairs.y & 0xffff0000)};
+}
+
 // All threads take the same side of these branches, so they cost next to nothing.
 __device__ inline Quad load(const Operand& matrix, size_t index) {
   if (!matrix.is_bf16) return load(matrix.as<float>().data + index);
-  const uint2 pairs = *reinterpret_cast<const uint2*>(matrix.as<Bf16>().data + index);
-  return {from_bits(pairs.x << 16), from_bits(pairs.x & 0xffff0000), from_bits(pairs.y << 16),
-          from_bits(pairs.y & 0xffff0000)};
+  return widened(load_packed(matrix.as<Bf16>().data + index));
 }
 
 __device__ inline void store(const Operand& matrix, size_t index, const Quad& quad) {

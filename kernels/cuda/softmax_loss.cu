@@ -1,5 +1,5 @@
-#include "kernels/cuda/element.cuh"
 #include "kernels/cuda/launch.cuh"
+#include "kernels/cuda/quad.cuh"
 #include "kernels/softmax_loss.hpp"
 
 namespace fillnet {
@@ -10,21 +10,38 @@ __global__ void softmax_loss(SoftmaxLoss k) {
   if (row >= k.logits.all_rows()) return;
   const float* const logits = k.logits[row];
 
-  float largest = logits[0];
-  for (int j = my_lane(); j < k.logits.cols; j += kWarp) largest = at_least(largest, logits[j]);
+  const auto for_each_quad = [&](auto body) {
+    for (int col = 4 * my_lane(); col < k.logits.cols; col += 4 * kWarp) {
+      Quad quad = load(logits + col);
+      for (int i = 0; i < 4; ++i) quad[i] = col + i < k.logits.cols ? quad[i] : -INFINITY;
+      body(col, quad);
+    }
+  };
+
+  float largest = -INFINITY;
+  for_each_quad([&](int, const Quad& z) {
+    for (int i = 0; i < 4; ++i) largest = at_least(largest, z[i]);
+  });
   for (int distance = kWarp / 2; distance > 0; distance /= 2) {
     largest = at_least(largest, __shfl_xor_sync(~0u, largest, distance));
   }
   float sum = 0;
-  for (int j = my_lane(); j < k.logits.cols; j += kWarp) sum += fast_exp(logits[j] - largest);
+  for_each_quad([&](int, const Quad& z) {
+    for (int i = 0; i < 4; ++i) sum += fast_exp(z[i] - largest);
+  });
   const float log_sum = fast_log(warp_sum(sum));
 
   float loss = 0;
-  for (int j = my_lane(); j < k.logits.cols; j += kWarp) {
-    const LossAndGradient result = k.at(logits[j] - largest - log_sum, k.targets[row][j]);
-    loss += result.loss;
-    set_element(k.gradients, row, j, result.gradient);
-  }
+  for_each_quad([&](int col, const Quad& z) {
+    const Quad targets = load(k.targets[row] + col);
+    Quad gradients;
+    for (int i = 0; i < 4; ++i) {
+      const LossAndGradient result = k.at(z[i] - largest - log_sum, targets[i]);
+      if (col + i < k.logits.cols) loss += result.loss;
+      gradients[i] = result.gradient;
+    }
+    store(k.gradients, logits - k.logits.data + col, gradients);
+  });
   loss = warp_sum(loss);
   if (my_lane() == 0) k.row_losses[row] += loss;
 }
