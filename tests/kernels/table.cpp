@@ -17,7 +17,7 @@ constexpr Size kSizes[] = {{{1, 1, 1}, 1},     {{3, 5, 7}, 3},    {{2, 1, 9}, 17
 constexpr Size kBriefSizes[] = {{{3, 5, 7}, 3}, {{2, 67, 131}, 37}};
 bool is_brief() { return std::getenv("FILLNET_BRIEF") != nullptr; }
 
-// Past two slabs of the GPU's own product.
+// Deep enough for a product to go in several blocks.
 constexpr Size kDeep{{2, 3, 5}, 531};
 
 // Only sizes like these make the CPU share one member between threads.
@@ -36,6 +36,15 @@ void check(const Case& entry, Stream& stream, Size size, bool replayed) {
   }
 }
 
+void check_sizes(const Case& entry, Stream& stream, std::span<const Size> sizes) {
+  if (entry.name.starts_with("matmul")) check(entry, stream, kDeep, false);
+  const bool replays = entry.kind != Kind::sort && !entry.rung;
+  for (const Size& size : sizes) {
+    if (!replays || !is_brief()) check(entry, stream, size, false);
+    if (replays) check(entry, stream, size, true);
+  }
+}
+
 // FILLNET_KERNEL narrows the table to the cases whose names start with it.
 void check_table(Device device, int threads, std::span<const Size> sizes) {
   const char* const wanted = std::getenv("FILLNET_KERNEL");
@@ -49,12 +58,7 @@ void check_table(Device device, int threads, std::span<const Size> sizes) {
       const bool multiplies =
           !entry.rung && (entry.kind == Kind::product || entry.kind == Kind::update);
       if (options.precision == Precision::tf32 && !multiplies) continue;  // it is fp32 to them
-      if (entry.name.starts_with("matmul")) check(entry, stream, kDeep, false);
-      for (const Size& size : sizes) {
-        const bool replays = entry.kind != Kind::sort && !entry.rung;
-        if (!replays || !is_brief()) check(entry, stream, size, false);
-        if (replays) check(entry, stream, size, true);
-      }
+      check_sizes(entry, stream, sizes);
     }
   }
 }
