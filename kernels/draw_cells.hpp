@@ -1,7 +1,7 @@
 // One round of a joint random draw: the holes whose turn it is get a value from the head's
 // distribution, which the network then sees in the next round.
 //
-// Element i of a member takes words 2i and 2i + 1.
+// Element i of a member takes words 2i and 2i + 1, or those of the first cell of its group.
 #pragma once
 
 #include "kernels/pixel_head.hpp"
@@ -28,6 +28,7 @@ struct DrawCells {
   int round = 0;
   Random random;
   Matrix<float> shown;
+  int together = 1;  // neighbouring cells that share their noise
 };
 
 void run_on_cpu(const DrawCells<TableHead>&, Share);

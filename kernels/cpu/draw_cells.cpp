@@ -15,9 +15,9 @@ void draw_cells(const DrawCells<Head>& k, Share share) {
     cpu::random_words(k.random, member, 2 * (k.shown[row] - k.shown.member(member)),
                       2 * k.shown.cols, words);
     for (int cell = 0; cell < k.shown.cols; ++cell) {
-      const uint32_t* const pair = words + size_t{2} * cell;
-      if (turns[cell] == k.round)
-        k.shown[row][cell] = draw_cell(k.head, row, cell, pair[0], pair[1]);
+      if (turns[cell] != k.round) continue;
+      const uint32_t* const pair = words + size_t{2} * (cell - cell % k.together);
+      k.shown[row][cell] = draw_cell(k.head, row, cell, pair[0], pair[1]);
     }
   });
 }

@@ -12,7 +12,7 @@ __global__ void draw_cells(DrawCells<Head> k) {
   const int member = row / k.shown.rows;
   for (int cell = my_lane(); cell < k.shown.cols; cell += kWarp) {
     if (k.turns[row][cell] != k.round) continue;
-    const size_t first = 2 * (k.shown[row] - k.shown.member(member) + cell);
+    const size_t first = 2 * (k.shown[row] - k.shown.member(member) + cell - cell % k.together);
     k.shown[row][cell] = draw_cell(k.head, row, cell, random_word(k.random, member, first),
                                    random_word(k.random, member, first + 1));
   }

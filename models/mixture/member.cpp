@@ -19,12 +19,12 @@ Trunk::Design design_of_one(const Layout& layout, const Tensors& tensors,
 
 // Gives a row's holes their turns, in a random order, and returns how many rounds that takes. A few
 // holes are drawn one at a time. Of many, the first go in small rounds, since they settle the most.
-int deal_turns(std::span<const float> cells, std::mt19937_64& generator, int* turns) {
+int deal_turns(std::span<const float> cells, int together, std::mt19937_64& generator, int* turns) {
   constexpr int kMostRounds = 16;
   std::vector<int> holes;
-  for (size_t cell = 0; cell < cells.size(); ++cell) {
-    turns[cell] = -1;
-    if (is_nan(cells[cell])) holes.push_back(static_cast<int>(cell));
+  std::fill_n(turns, cells.size(), -1);
+  for (int cell = 0; cell < std::ssize(cells); cell += together) {
+    if (std::ranges::any_of(cells.subspan(cell, together), is_nan)) holes.push_back(cell);
   }
   std::shuffle(holes.begin(), holes.end(), generator);
 
@@ -33,7 +33,11 @@ int deal_turns(std::span<const float> cells, std::mt19937_64& generator, int* tu
     const double share = (round + 1.) / kMostRounds;
     const auto end =
         std::max(static_cast<size_t>(share * share * static_cast<double>(holes.size())), done + 1);
-    while (done < end) turns[holes[done++]] = round;
+    for (; done < end; ++done) {
+      for (int cell = holes[done]; cell < holes[done] + together; ++cell) {
+        if (is_nan(cells[cell])) turns[cell] = round;
+      }
+    }
   }
   return round;
 }
@@ -103,8 +107,8 @@ void Member::draw(std::vector<float>& cells, Matrix<const float> reaches, Random
   std::vector<int> turns(cells.size());
   int rounds = 0;
   for (size_t first = 0; first < cells.size(); first += width) {
-    rounds = std::max(rounds,
-                      deal_turns(std::span(cells).subspan(first, width), generator, &turns[first]));
+    rounds = std::max(rounds, deal_turns(std::span(cells).subspan(first, width),
+                                         network_.drawn_together(), generator, &turns[first]));
   }
 
   const Buffer<int> device_turns(stream_, show(cells), turns);

@@ -78,10 +78,16 @@ void Network::step(const Step& step, Matrix<const float> data, const Hiding& hid
 void Network::draw(Matrix<const int> turns, int round, Matrix<const float> reaches, Random random) {
   const Matrix<float> outputs = predict(shown);
   if (layout_.schema.image) {
-    stream_.run(DrawCells<PixelHead>{{outputs}, turns, round, random, shown});
+    stream_.run(DrawCells<PixelHead>{{outputs}, turns, round, random, shown, drawn_together()});
   } else {
     stream_.run(DrawCells<TableHead>{table_head(outputs, reaches), turns, round, random, shown});
   }
+}
+
+// What is uncertain about a colour pixel is mostly its brightness. Drawn apart, its channels make
+// confetti. The MLP keeps the draws that its saved models have always given.
+int Network::drawn_together() const {
+  return !trunk_.reads_features() && layout_.schema.image.value().channels == 3 ? 3 : 1;
 }
 
 TableHead Network::table_head(Matrix<const float> outputs, Matrix<const float> reaches) const {

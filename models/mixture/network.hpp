@@ -27,6 +27,9 @@ class Network {
   // Draws the holes of `shown` whose turn is this round. For `reaches`, see TableHead.
   void draw(Matrix<const int> turns, int round, Matrix<const float> reaches, Random);
 
+  // How many neighbouring cells must have one turn.
+  int drawn_together() const;
+
   Parameters& parameters() { return trunk_.parameters(); }
 
   // The batch: see HideCells and GaussianFill.

@@ -56,6 +56,21 @@ TEST_CASE("mixture: images get the U-Net, which fills, draws and is saved") {
                   std::runtime_error);
 }
 
+TEST_CASE("mixture: the U-Net draws a colour pixel's channels together") {
+  const Data truth = table_of(50, {std::vector<int>(48), ImageShape{4, 4, 3}}, [](Dice& dice) {
+    Row greys;
+    for (int pixel = 0; pixel < 16; ++pixel) greys.insert(greys.end(), 3, dice.uniform());
+    return greys;
+  });
+  const Data holes = with_holes(truth, [](int row, int col) { return (row + col / 3) % 3 == 0; });
+  const Imputation run(truth, holes,
+                       {.steps = 50, .batch = 16, .hidden = {16}, .network = Architecture::conv});
+  const Data drawn = run.drawn(0);
+  Data greyed = drawn;
+  for (size_t i = 0; i < drawn.values.size(); ++i) greyed.values[i] = drawn.values[i - i % 3];
+  CHECK(distance(drawn.values, greyed.values) < 0.25 * distance(drawn.values, run.filled.values));
+}
+
 TEST_CASE("mixture: the settings choose between the two networks") {
   const auto has_unet = [](const Data& truth, Architecture network, std::vector<int> hidden = {}) {
     const Settings settings{

@@ -61,15 +61,16 @@ void pixel_loss(Trial& t) {
 // ../draws.cpp checks that this formula gives the mean and the variance that it should.
 void draw_pixels(Trial& t) {
   constexpr int kRound = 1;
+  const int together = t.size().members;
   const PixelOutputs in(t);
   const Array& turns = t.input(in.pixels, Type::int32, t.integers(4));
   const Array& shown = t.updated(in.pixels, Type::fp32, t.with_holes(t.uniform(0, 1), 0.5));
 
-  t.run(DrawCells<PixelHead>{{in.outputs}, turns, kRound, t.random(), shown});
+  t.run(DrawCells<PixelHead>{{in.outputs}, turns, kRound, t.random(), shown, together});
 
   const auto pixel = [&](At at) {
     if (turns(at) != kRound) return shown(at);
-    const size_t index = static_cast<size_t>(at.row) * shown.stride() + at.col;
+    const size_t index = static_cast<size_t>(at.row) * shown.stride() + at.col - at.col % together;
     const double noise = reference::normal(t.word(at.member, 2 * index));
     const double share = reference::logistic(in.t(at));
     const double r = 1.5708 * share - 0.1416 * std::pow(share, 2) - 0.4292 * std::pow(share, 3);
