@@ -9,7 +9,7 @@
 namespace fillnet::mixture {
 
 // For a U-Net, and images that are too large for it to take whole or too few to teach it.
-bool uses_tiles(const Data& images, const Settings&);
+bool uses_tiles(const Data&, const Settings&);
 
 class TiledMixture : public Model {
  public:
