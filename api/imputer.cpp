@@ -8,12 +8,22 @@
 #include "io/output.hpp"
 #include "io/text.hpp"
 #include "missingness/unseen_pixels.hpp"
+#include "models/mixture/tiles.hpp"
 
 namespace fillnet {
 namespace {
 
 // Spreads the seeds of successive chunks over all 64 bits.
 constexpr uint64_t kGoldenRatio = 0x9E3779B97F4A7C15;
+
+// A network that takes a photograph whole would use up the memory.
+void check_method_takes(const Data& data, const std::string& method, const Settings& settings) {
+  constexpr int kMostValues = 1 << 20;
+  if (!data.schema.image || data.columns() <= kMostValues || method == "mean") return;
+  if (method == "mixture" && mixture::uses_tiles(data, settings)) return;
+  fail("images of more than {} values need --method mixture with --network conv",
+       with_commas(kMostValues));
+}
 
 void fill_constants(Frame& frame, const ModelCard& card, const Binding& binding) {
   for (size_t k = 0; k < card.columns.size(); ++k) {
@@ -69,6 +79,7 @@ void Imputer::fit_shares(const Frame& first, const Contents* all, Settings setti
     const Data part = is_whole ? Data{} : binding.gather_all(first);
     const Data& data = is_whole ? first.data : part;
 
+    check_method_takes(data, card.method, settings);
     settings.ranks = size_of(monitor.team);
     if (all != nullptr) settings.shares = shares_of(*all, binding, is_whole);
     model = make_model(card.method, data.schema, device_);

@@ -11,11 +11,11 @@ inline constexpr size_t kMaxColumns = 50'000;
 inline constexpr size_t kMaxCellBytes = 16 * kMiB;
 inline constexpr size_t kMaxRowBytes = 64 * kMiB;
 inline constexpr size_t kMaxCategories = 1'000;
-inline constexpr size_t kMaxImageValues = size_t{1} << 20;  // height x width x channels
-inline constexpr size_t kMaxRows = 2'000'000'000;           // so that an int counts them
-inline constexpr size_t kMaxCells = 2'000'000'000;          // that are held in memory
-inline constexpr size_t kMaxInputBytes = 16'384 * kMiB;     // that are copied: from gzip or a pipe
-inline constexpr size_t kMostHeldBytes = 64 * kMiB;         // more stay in a file
+inline constexpr size_t kMaxImageValues = 40'000'000;    // height x width x channels
+inline constexpr size_t kMaxRows = 2'000'000'000;        // so that an int counts them
+inline constexpr size_t kMaxCells = 2'000'000'000;       // that are held in memory
+inline constexpr size_t kMaxInputBytes = 16'384 * kMiB;  // that are copied: from gzip or a pipe
+inline constexpr size_t kMostHeldBytes = 64 * kMiB;      // more stay in a file
 
 // Real data shrinks far less than a decompression bomb, which this stops early.
 inline constexpr size_t kMaxExpansion = 250;

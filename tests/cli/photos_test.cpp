@@ -59,5 +59,11 @@ TEST_CASE("the transparent pixels of colour PNGs are filled, and no other change
   check_folder(40, 13);
 }
 
+TEST_CASE("a method that takes images whole refuses large photographs") {
+  const Shell shell;
+  write_png(shell / "large.png", waves(600, 0, true));
+  shell.fails("fillnet train large.png -o model --method dae", 1, "--method mixture");
+}
+
 }  // namespace
 }  // namespace fillnet::test

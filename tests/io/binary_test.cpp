@@ -75,7 +75,8 @@ TEST_CASE("bad arrays are refused") {
   check_refused(npy({1}, {1, 1, 1, 1, 1}), {"5 dimensions"});
   check_refused(replace_all(good, "\x00\x00\x80\x40"s, "\x00\x00\x80\x7F"s),
                 {"row 2, column 2", "inf"});
-  check_refused(npy(Values(1025 * 1024), {1, 1025, 1024}, {'u', 1}), {"1,048,576"});
+  check_refused(npy(Values(1), {1, 8000, 5001}, {'u', 1}).append(size_t{8000} * 5001 - 1, 0),
+                {"40,000,000"});
 }
 
 TEST_CASE("IDX and CIFAR-10") {
