@@ -2,7 +2,8 @@
 """Times every command from start to exit, on tiny, wide, tall and image inputs that it makes up.
 
 Example: bench/commands.py --build build tiny tall -- --device cpu
-Flags after -- go to the commands that train or fill. It needs NumPy.
+Flags after --, which choose the device, go to the commands that train or fill.
+It needs NumPy.
 """
 
 import argparse
@@ -55,6 +56,7 @@ def main() -> None:
     )
     parser.add_argument("inputs", nargs="*", help=f"any of {', '.join(SHAPES)} (all)")
     parser.add_argument("--build", type=Path, default=Path("build"))
+    parser.add_argument("--steps", help="cut the training short, to show all the rest")
     split = [*sys.argv, "--"].index("--")
     args, flags = parser.parse_args(sys.argv[1:split]), sys.argv[split + 1 :]
     if unknown := set(args.inputs) - set(SHAPES):
@@ -74,6 +76,8 @@ def main() -> None:
             for template in COMMANDS.values():
                 words = [word.format(**files) for word in template.split()]
                 words += flags if words[0] in ("impute", "train") else []
+                if args.steps and words[0] in ("impute", "train") and "--model" not in words:
+                    words += ["--steps", args.steps]
                 seconds = seconds_of([str(args.build / "bin" / "fillnet"), *words])
                 print(f" {seconds:.2f} |", end="", flush=True)
             print()
