@@ -6,9 +6,9 @@
 namespace fillnet {
 namespace {
 
-template <class Term>
-float mean_of(int count, Term term) {
-  return cpu::sum_of(count, term) / static_cast<float>(count);
+template <class... Work>
+float mean_of(int count, Work... work) {
+  return cpu::sum_of(count, work...) / static_cast<float>(count);
 }
 
 // Each sum is a long chain of dependent additions. Taking one statistic for a whole block of rows,
@@ -23,18 +23,20 @@ void forward_rows(const LayerNorm& k, int first, int rows) {
   const int cols = k.input.cols;
   float means[kRows];
   float* const r = k.inverse_spreads + first;
-  for (int i = 0; i < rows; ++i)
-    means[i] = mean_of(cols, [x = k.input[first + i]](int j) { return x[j]; });
+  // The sums wait for their additions and not for memory. Meanwhile the first fetches the lines of
+  // the results, and the second the next rows.
+  const auto fetching = [](const auto* row) {
+    return [row](int j) { __builtin_prefetch(row + j, 0, 2); };
+  };
   for (int i = 0; i < rows; ++i) {
-    // This pass needs no memory, so the next rows and the results' lines are fetched meanwhile.
-    const auto fetch = [next = k.input[first + i + rows], y = k.output.as<T>()[first + i]](int j) {
-      __builtin_prefetch(next + j);
-      __builtin_prefetch(y + j);
-    };
+    const auto value = [x = k.input[first + i]](int j) { return x[j]; };
+    means[i] = mean_of(cols, value, fetching(k.output.as<T>()[first + i]));
+  }
+  for (int i = 0; i < rows; ++i) {
     const auto square = [x = k.input[first + i], mean = means[i]](int j) {
       return (x[j] - mean) * (x[j] - mean);
     };
-    r[i] = cpu::sum_of(cols, square, fetch) / static_cast<float>(cols);
+    r[i] = mean_of(cols, square, fetching(k.input[first + i + rows]));
   }
   for (int i = 0; i < rows; ++i) r[i] = inverse_spread(r[i]);
   for (int i = 0; i < rows; ++i) {
