@@ -54,17 +54,18 @@ TEST_CASE("a newer or foreign file is refused by name") {
   check(encode_model(file), "not valid");
 }
 
-TEST_CASE("version 1 files still give the fills that they gave") {
-  const std::filesystem::path folder = FILLNET_SOURCE_DIR "/tests/fixtures";
+// Beside each model in the folder is what it once made of the input.
+void check_fixtures(const std::filesystem::path& folder, const std::filesystem::path& input) {
   int files = 0;
-  for (std::filesystem::path path : std::filesystem::directory_iterator(folder / "v1")) {
+  for (std::filesystem::path path : std::filesystem::directory_iterator(folder)) {
     if (path.extension() != ".safetensors") continue;
     CAPTURE(path.string());
     ++files;
     Imputer imputer = Imputer::load(path, kExact);
     const ReadOptions options{.known = imputer.card().columns};
-    const Dataset given = read_dataset(folder / "new.csv", options);
-    const Data expected = read_dataset(path.replace_extension(".csv"), options).frame.data;
+    const Dataset given = read_dataset(input, options);
+    const Data expected =
+        read_dataset(path.replace_extension(input.extension()), options).frame.data;
     const Data filled =
         parse_dataset(written(given, imputer.fill(given.frame, Rounding::none)), options)
             .frame.data;
@@ -74,6 +75,12 @@ TEST_CASE("version 1 files still give the fills that they gave") {
     }
   }
   CHECK(files > 0);
+}
+
+TEST_CASE("version 1 files still give the fills that they gave") {
+  const std::filesystem::path folder = FILLNET_SOURCE_DIR "/tests/fixtures";
+  check_fixtures(folder / "v1", folder / "new.csv");
+  check_fixtures(folder / "v1-images", folder / "v1-images/new.npy");
 }
 
 }  // namespace
