@@ -16,7 +16,6 @@ from pathlib import Path
 from typing import Any
 
 import torch
-import torch._inductor.compile_fx  # slow to import, so done once and not in every worker
 from twins.twin import Step
 from twins.ways import Way, milliseconds, prepare
 
@@ -94,7 +93,7 @@ def main() -> None:
     def show(*cells: object) -> None:
         print("|", " | ".join(map(str, cells)), "|", flush=True)
 
-    context = multiprocessing.get_context("fork")
+    context = multiprocessing.get_context("spawn")  # a forked process cannot use CUDA
     for first in range(0, len(steps), args.jobs):
         group = steps[first : first + args.jobs]
         with context.Manager() as manager, ProcessPoolExecutor(len(group), context) as pool:
