@@ -92,6 +92,31 @@ void draw_sheet(const std::string& path, const std::vector<const Data*>& lines) 
   write_sheet(path, tiles, lines[0]->schema.image.value(), across);
 }
 
+struct Judge {
+  const Data& truth;
+  const Data& holed;
+  ImageClassifier* classifier;  // null without labels
+  std::span<const int> labels;
+
+  void score(const std::string& prefix, const std::vector<Data>& draws, Figures& figures) const {
+    const TopRmse rmse = top_k_rmse(truth, holed, draws);
+    figures.emplace_back(prefix + "rmse", rmse.mean);
+    figures.emplace_back(prefix + "top3_rmse", rmse.least);
+    if (classifier == nullptr) return;
+
+    std::vector<std::vector<int>> guesses;
+    std::vector<float> features;
+    for (const Data& filled : draws) {
+      ImageClassifier::Reading reading = classifier->read(filled);
+      guesses.push_back(std::move(reading.labels));
+      features.insert(features.end(), reading.features.begin(), reading.features.end());
+    }
+    figures.emplace_back(prefix + "top_k_accuracy", top_k_accuracy(labels, guesses));
+    figures.emplace_back(prefix + "frechet", frechet_distance(classifier->read(truth).features,
+                                                              features, LeNet::kFeatures));
+  }
+};
+
 }  // namespace
 
 Figures run_experiment(const GaminExperiment& experiment, const Monitor& monitor) {
@@ -136,35 +161,22 @@ Figures run_experiment(const GaminExperiment& experiment, const Monitor& monitor
 
   // 4. The scores.
   Figures figures;
-  const auto labels = std::span(set.labels).last(classifier ? truth.rows() : 0);
-  const auto whole = classifier ? classifier->read(truth) : ImageClassifier::Reading{};
-  const auto score = [&](const std::string& prefix, const std::vector<Data>& all) {
-    const TopRmse rmse = top_k_rmse(truth, holed, all);
-    figures.insert(figures.end(),
-                   {{prefix + "rmse", rmse.mean}, {prefix + "top3_rmse", rmse.least}});
-    if (!classifier) return;
-    std::vector<std::vector<int>> guesses;
-    std::vector<float> features;
-    for (const Data& filled : all) {
-      ImageClassifier::Reading reading = classifier->read(filled);
-      guesses.push_back(std::move(reading.labels));
-      features.insert(features.end(), reading.features.begin(), reading.features.end());
-    }
-    figures.emplace_back(prefix + "top_k_accuracy", top_k_accuracy(labels, guesses));
-    figures.emplace_back(prefix + "frechet",
-                         frechet_distance(whole.features, features, LeNet::kFeatures));
-  };
-  score("", draws);
+  const Judge judge{truth, holed, classifier ? &*classifier : nullptr,
+                    std::span(set.labels).last(classifier ? truth.rows() : 0)};
+  judge.score("", draws, figures);
   if (experiment.method == "gamin") {  // Table 5's "w/o conf"
     auto& gamin = dynamic_cast<gan::GanModel&>(*model);
-    score("unranked_",
-          imputations(holed, [&](Data& data, int k) { gamin.draw_unranked(data, k, seed); }));
+    judge.score("unranked_",
+                imputations(holed, [&](Data& data, int k) { gamin.draw_unranked(data, k, seed); }),
+                figures);
   }
   figures.emplace_back("best_guess_rmse", top_k_rmse(truth, holed, {&best_guess, 1}).mean);
   figures.emplace_back("mean_image_rmse", top_k_rmse(truth, holed, {&mean_fill, 1}).mean);
   figures.emplace_back("hidden_share", holes.share());
-  if (classifier)
-    figures.emplace_back("whole_accuracy", top_k_accuracy(labels, {&whole.labels, 1}));
+  if (classifier) {
+    const std::vector<int> guesses = classifier->read(truth).labels;
+    figures.emplace_back("whole_accuracy", top_k_accuracy(judge.labels, {&guesses, 1}));
+  }
   return figures;
 }
 

@@ -46,40 +46,16 @@ Rows rows_from(size_t count, const Make& make) {
   return rows;
 }
 
-void check_gamin(Device device, const gan::Recipe& recipe) {
-  GanStep t(device, small_table(), recipe, gan::make_gamin, 0);
-  const bool warms_up = recipe.gamin.warm_up.steps > 0;
+// The losses that involve the imputer, given candidate i and the generator's adversarial loss.
+void check_imputation_losses(GanStep& t, const std::function<Row(size_t)>& candidate,
+                             const std::function<double()>& eq_17) {
+  const gan::Recipe& recipe = t.recipe;
   const Substitution substitution = recipe.design.substitution;
-  const int s = warms_up ? 1 : recipe.gamin.candidates;
+  const int s = recipe.gamin.candidates;
   const int count = kBatch * s;
   const int d = t.features.count();
-  const Rows latents = t.draws(kNormal, t.random("latents"), count, kLatent);
-  const Rows latent_noise = t.draws(kUniform, t.random("latents"), count, d);
-  const Rows noise = t.draws(kUniform, t.random("latents").fork("substitutes"), count, d);
   const Rows shown = t.thinned_mask(recipe.withheld, t.random("withheld"));
-
-  const auto candidate = [&](size_t i) {
-    const bool conditional = substitution == Substitution::conditional;
-    return t.squashed("generator",
-                      conditional ? masked(t.x[i / s], t.m[i / s], latent_noise[i]) : latents[i]);
-  };
-  const auto through_holes = [&](size_t i) {
-    return masked(candidate(i), t.m[i / s], recipe.placeholder);
-  };
-  const auto eq_17 = [&] {
-    return sum_over(count,
-                    [&](size_t i) {
-                      return t.verdict_loss("generator_critic", through_holes(i), true);
-                    }) /
-           kBatch;
-  };
-  const Rows real =
-      rows_from(kBatch, [&](size_t i) { return masked(t.x[i], t.m[i], recipe.placeholder); });
-  const Rows mix = t.draws(kUniform, t.random("generator's mix"), count, 1);
-  t.check_gradients("generator_critic", [&] {
-    return t.critic_loss("generator_critic", real, rows_from(count, through_holes), mix);
-  });
-  if (warms_up) return t.check_gradients("generator", eq_17);
+  const Rows noise = t.draws(kUniform, t.random("latents").fork("substitutes"), count, d);
 
   const auto substitute = [&](size_t i) {
     return substitution == Substitution::uniform ? noise[i] : candidate(i);
@@ -126,6 +102,41 @@ void check_gamin(Device device, const gan::Recipe& recipe) {
                     work(i, lambda.generator_observed, on * lambda.generator_work);
            });
   });
+}
+
+void check_gamin(Device device, const gan::Recipe& recipe) {
+  GanStep t(device, small_table(), recipe, gan::make_gamin, 0);
+  const bool warms_up = recipe.gamin.warm_up.steps > 0;
+  const Substitution substitution = recipe.design.substitution;
+  const int s = warms_up ? 1 : recipe.gamin.candidates;
+  const int count = kBatch * s;
+  const int d = t.features.count();
+  const Rows latents = t.draws(kNormal, t.random("latents"), count, kLatent);
+  const Rows latent_noise = t.draws(kUniform, t.random("latents"), count, d);
+
+  const auto candidate = [&](size_t i) {
+    const bool conditional = substitution == Substitution::conditional;
+    return t.squashed("generator",
+                      conditional ? masked(t.x[i / s], t.m[i / s], latent_noise[i]) : latents[i]);
+  };
+  const auto through_holes = [&](size_t i) {
+    return masked(candidate(i), t.m[i / s], recipe.placeholder);
+  };
+  const auto eq_17 = [&] {
+    return sum_over(count,
+                    [&](size_t i) {
+                      return t.verdict_loss("generator_critic", through_holes(i), true);
+                    }) /
+           kBatch;
+  };
+  const Rows real =
+      rows_from(kBatch, [&](size_t i) { return masked(t.x[i], t.m[i], recipe.placeholder); });
+  const Rows mix = t.draws(kUniform, t.random("generator's mix"), count, 1);
+  t.check_gradients("generator_critic", [&] {
+    return t.critic_loss("generator_critic", real, rows_from(count, through_holes), mix);
+  });
+  if (warms_up) return t.check_gradients("generator", eq_17);
+  check_imputation_losses(t, candidate, eq_17);
 }
 
 void check_every_gamin(Device device) {
