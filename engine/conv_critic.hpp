@@ -24,9 +24,6 @@ class ConvCritic : public ConvNetwork<Critic> {
   void backward_from_slope(Operand slope_gradient) override;
 
   static ConvLayers layers(const Design&);
-  static double multiply_adds(const Design& design) {
-    return fillnet::multiply_adds(layers(design));
-  }
 };
 
 }  // namespace fillnet

@@ -23,9 +23,6 @@ class ConvGenerator : public ConvNetwork<Network> {
       : ConvNetwork(stream, design.name, layers(design), design.max_rows, random) {}
 
   static ConvLayers layers(const Design&);
-  static double multiply_adds(const Design& design) {
-    return fillnet::multiply_adds(layers(design));
-  }
 };
 
 }  // namespace fillnet

@@ -24,9 +24,6 @@ class LeNet : public ConvNetwork<Network> {
   Operand features() const { return blocks_[blocks_.size() - 2].output(); }
 
   static ConvLayers layers(const Design&);
-  static double multiply_adds(const Design& design) {
-    return fillnet::multiply_adds(layers(design));
-  }
 };
 
 }  // namespace fillnet

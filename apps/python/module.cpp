@@ -110,19 +110,14 @@ class PythonModel {
  private:
   // A row's fill depends on that row alone, so blocks give what the whole frame would.
   Frame fill_in_blocks(const Frame& frame, Rounding rounding, Interrupts& interrupts) {
-    const ptrdiff_t block_cells =
-        std::max(500'000 / frame.width(), 1024) * ptrdiff_t{frame.width()};
-    const std::vector<double>& cells = frame.data.values;
+    const int64_t block_rows = std::max(500'000 / frame.width(), 1024);
     Frame filled;
-    filled.data.values.reserve(cells.size());
-    for (ptrdiff_t first = 0; first < std::ssize(cells); first += block_cells) {
+    filled.data.values.reserve(frame.data.values.size());
+    for (int64_t first = 0; first < frame.rows(); first += block_rows) {
       interrupts.check();
-      const ptrdiff_t last = std::min(first + block_cells, std::ssize(cells));
-      Frame block{frame.columns,
-                  {frame.data.schema, {cells.begin() + first, cells.begin() + last}}};
-      if (!frame.kept.empty())
-        block.kept.assign(frame.kept.begin() + first, frame.kept.begin() + last);
-      block = imputer_.fill(std::move(block), rounding);
+      const int64_t last = std::min<int64_t>(first + block_rows, frame.rows());
+      Frame block = imputer_.fill(
+          slice_rows(frame, static_cast<int>(first), static_cast<int>(last)), rounding);
       filled.columns = std::move(block.columns);
       std::ranges::copy(block.data.values, std::back_inserter(filled.data.values));
     }

@@ -97,6 +97,8 @@ struct Judge {
   const Data& holed;
   ImageClassifier* classifier;  // null without labels
   std::span<const int> labels;
+  ImageClassifier::Reading whole =
+      classifier != nullptr ? classifier->read(truth) : ImageClassifier::Reading{};
 
   void score(const std::string& prefix, const std::vector<Data>& draws, Figures& figures) const {
     const TopRmse rmse = top_k_rmse(truth, holed, draws);
@@ -112,8 +114,8 @@ struct Judge {
       features.insert(features.end(), reading.features.begin(), reading.features.end());
     }
     figures.emplace_back(prefix + "top_k_accuracy", top_k_accuracy(labels, guesses));
-    figures.emplace_back(prefix + "frechet", frechet_distance(classifier->read(truth).features,
-                                                              features, LeNet::kFeatures));
+    figures.emplace_back(prefix + "frechet",
+                         frechet_distance(whole.features, features, LeNet::kFeatures));
   }
 };
 
@@ -174,8 +176,7 @@ Figures run_experiment(const GaminExperiment& experiment, const Monitor& monitor
   figures.emplace_back("mean_image_rmse", top_k_rmse(truth, holed, {&mean_fill, 1}).mean);
   figures.emplace_back("hidden_share", holes.share());
   if (classifier) {
-    const std::vector<int> guesses = classifier->read(truth).labels;
-    figures.emplace_back("whole_accuracy", top_k_accuracy(judge.labels, {&guesses, 1}));
+    figures.emplace_back("whole_accuracy", top_k_accuracy(judge.labels, {&judge.whole.labels, 1}));
   }
   return figures;
 }

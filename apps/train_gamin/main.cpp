@@ -1,7 +1,6 @@
 // train_gamin: one experiment of GAMIN's paper. These are its flags; experiment.cpp is the
 // experiment itself, and models/gan has the methods.
-#include "apps/common/flags.hpp"
-#include "apps/common/progress_bar.hpp"
+#include "apps/common/experiment.hpp"
 #include "apps/train_gamin/experiment.hpp"
 
 namespace fillnet {
@@ -37,8 +36,6 @@ void add_length_flags(CLI::App& app, GaminExperiment& experiment) {
 
 int run(int argc, char** argv) {
   GaminExperiment experiment;
-  bool json = false;
-  bool quiet = false;
   CLI::App app("Runs one experiment of GAMIN's paper.", "train_gamin");
   app.footer("Example: train_gamin --data mnist --mechanism mcar --rate 0.9 --sheet gamin.png");
   add_experiment_flags(app, experiment);
@@ -47,21 +44,12 @@ int run(int argc, char** argv) {
   add_device_flags(app, experiment.device);
   app.add_option("--sheet", experiment.sheet, "Draw some images, their holes and their fills")
       ->type_name("FILE.png");
-  app.add_flag("--json", json, "Print the figures as one object");
-  app.add_flag("-q,--quiet", quiet, "Show no progress");
   app.callback([&] {
     if (experiment.variant != Variant::none && experiment.method != "gamin") {
       throw CLI::ValidationError("--variant needs --method gamin");
     }
   });
-  if (const std::optional<int> status = parse_flags(app, argc, argv)) return *status;
-
-  ProgressBar bar(quiet);
-  const Figures figures =
-      run_experiment(experiment, {.on_progress = [&](const Progress& now) { bar.show(now); }});
-  bar.finish();
-  print_figures(figures, json);
-  return 0;
+  return parse_and_run(app, argc, argv, experiment);
 }
 
 }  // namespace

@@ -1,7 +1,6 @@
 // train_imputelm: one experiment of the imputeLM thesis. These are its flags; experiment.cpp is the
 // experiment itself, and protocol.cpp has the thesis's constants.
-#include "apps/common/flags.hpp"
-#include "apps/common/progress_bar.hpp"
+#include "apps/common/experiment.hpp"
 #include "apps/train_imputelm/experiment.hpp"
 
 namespace fillnet {
@@ -63,8 +62,6 @@ void check_variants(const Experiment& experiment) {
 
 int run(int argc, char** argv) {
   Experiment experiment;
-  bool json = false;
-  bool quiet = false;
   CLI::App app("Runs one experiment of the imputeLM thesis.", "train_imputelm");
   app.footer("Example: train_imputelm --data mnist --mechanism mar --method imputelm");
   add_experiment_flags(app, experiment);
@@ -75,17 +72,8 @@ int run(int argc, char** argv) {
   app.add_option("--sheets", experiment.sheets,
                  "Draw PREFIX.fills.png, .masks.png and .weights.png")
       ->type_name("PREFIX");
-  app.add_flag("--json", json, "Print the figures as one object");
-  app.add_flag("-q,--quiet", quiet, "Show no progress");
   app.callback([&] { check_variants(experiment); });
-  if (const std::optional<int> status = parse_flags(app, argc, argv)) return *status;
-
-  ProgressBar bar(quiet);
-  const Figures figures =
-      run_experiment(experiment, {.on_progress = [&](const Progress& now) { bar.show(now); }});
-  bar.finish();
-  print_figures(figures, json);
-  return 0;
+  return parse_and_run(app, argc, argv, experiment);
 }
 
 }  // namespace

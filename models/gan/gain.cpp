@@ -19,7 +19,7 @@ class Pair {
   Pair(const Workshop& shop, int rows)
       : stream_(shop.stream), half_(shop.buffer(rows)), both_(stream_, {1, rows, 2 * half_.cols}) {}
 
-  Operand join(const Batch& batch, Matrix<float> substitutes, Matrix<float> beside) {
+  Operand join(const Batch& batch, Matrix<const float> substitutes, Matrix<float> beside) {
     const Matrix<float> half = half_.with_rows(substitutes.rows);
     const Operand both = both_.with_rows(half.rows);
     stream_.run(Substitute{
@@ -87,7 +87,8 @@ class Gain::Training {
   void step(const Step& step) {
     batch_.gather(step.batches, set_);
     const Matrix<float> mask = batch_.mask;
-    const Matrix<float> guesses = gain_.impute(batch_, 1, {step.batches.random("noise")}).rows;
+    const Matrix<const float> guesses =
+        gain_.impute(batch_, 1, {step.batches.random("noise")}).rows;
     const Matrix<float> hint = batch_.withhold(1 - kHintChance, step.batches.random("hint"));
     const Operand exhibit = input_.join(batch_, guesses, hint);
 
@@ -107,10 +108,9 @@ class Gain::Training {
     discriminator->backward(skip_weights(), input_gradient_);
     stream_.run(CopyColumns{.input = input_gradient_, .output = gradient_, .count = mask.cols});
 
-    // ...and the observed cells reproduced. The holes of both are zeros, and add no error.
-    stream_.run(Substitute{.kept = guesses, .mask = mask, .output = error_gradient_});
-    stream_.run(Mse{error_gradient_, batch_.values, recipe.observed_weight / set_.observed_share,
-                    error_gradient_, step.row_losses});
+    // ...and the observed cells reproduced.
+    observed_error(stream_, guesses, batch_.values, mask,
+                   recipe.observed_weight / set_.observed_share, error_gradient_, step.row_losses);
     stream_.run(Substitute{.kept = error_gradient_,
                            .mask = mask,
                            .substitutes = gradient_,

@@ -86,13 +86,13 @@ class Gamin final : public Gan {
         .kept = batch.values, .mask = batch.mask, .substitutes = candidates, .output = prior});
     stream_.run(Substitute{
         .kept = batch.values, .mask = shown, .substitutes = candidates, .output = input});
-    return {batch.mask, prior, refined_ = imputer_->forward(input, training)};
+    return {batch.mask, prior, imputer_->forward(input, training)};
   }
 
   // Eq. 8 to 11.
   Fills weigh(const Refinement& refinement, float sharpness, float* row_losses = nullptr) {
     const Shape table{1, refinement.mask.rows, refinement.candidates()};  // no larger than a column
-    const Fills fills{refined_, {table, work_.data}, {table, confidence_.data}};
+    const Fills fills{refinement.refined, {table, work_.data}, {table, confidence_.data}};
     stream_.run(Confidence{refinement, kWork, sharpness, fills.work, fills.confidence, row_losses});
     return fills;
   }
@@ -104,7 +104,6 @@ class Gamin final : public Gan {
   std::unique_ptr<Network> generator_, imputer_;
   OperandBuffer latents_, imputer_input_;
   Buffer<float> noise_, prior_, work_, confidence_;
-  Matrix<float> refined_;
 };
 
 class Gamin::Training {

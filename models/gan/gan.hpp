@@ -2,6 +2,8 @@
 #pragma once
 
 #include "kernels/fill.hpp"
+#include "kernels/loss.hpp"
+#include "kernels/substitute.hpp"
 #include "models/gan/workshop.hpp"
 
 namespace fillnet::gan {
@@ -24,10 +26,19 @@ struct Noise {
 
 // Several ways to fill each row of a batch, in successive rows.
 struct Fills {
-  Matrix<float> rows;        // only the holes' features count
+  Matrix<const float> rows;  // only the holes' features count
   Matrix<float> work;        // rows of data x ways, if the method ranks them
   Matrix<float> confidence;  // likewise
 };
+
+// The gradient of `weight` times the guesses' mean squared error on the observed cells. The values'
+// holes are zeros, and so are the masked guesses', which therefore add no error.
+inline void observed_error(Stream& stream, Matrix<const float> guesses, Matrix<float> values,
+                           Matrix<float> mask, float weight, Matrix<float> gradient,
+                           float* row_losses) {
+  stream.run(Substitute{.kept = guesses, .mask = mask, .output = gradient});
+  stream.run(Mse{gradient, values, weight, gradient, row_losses});
+}
 
 class Gan {
  public:

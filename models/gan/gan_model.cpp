@@ -3,7 +3,7 @@
 #include <fmt/format.h>
 
 #include "engine/host_random.hpp"
-#include "models/mixture/questions.hpp"
+#include "models/questions.hpp"
 #include "models/rows.hpp"
 
 namespace fillnet::gan {
@@ -142,32 +142,23 @@ void GanModel::draw_unranked(Data& data, int index, uint64_t seed) {
 // Asks for observed cells of these rows, one at a time.
 std::vector<HeldOutCell> GanModel::try_on(const Data& data, std::span<const int> rows,
                                           Random random) {
-  std::vector<std::pair<int, int>> observed;
-  for (const int row : rows) {
-    for (int column = 0; column < data.columns(); ++column) {
-      if (!is_hole(data[row][column])) observed.emplace_back(row, column);
-    }
-  }
   auto generator = host_generator(random);
-  std::shuffle(observed.begin(), observed.end(), generator);
-  observed.resize(
-      std::min<size_t>(observed.size(), std::clamp(400'000 / data.columns(), 20, 10'000)));
+  const size_t most = std::clamp(400'000 / data.columns(), 20, 10'000);
+  const std::vector<Question> questions = QuestionMaker(data, random).about(rows, most, generator);
 
-  const mixture::QuestionMaker maker(
-      data, split_rows(first_rows(data.rows()), 1, 2000, random).validation);
   Data asked{data.schema};
-  for (const auto& [row, column] : observed) {
+  for (const auto& [row, columns, companions] : questions) {
     asked.values.insert(asked.values.end(), data[row].begin(), data[row].end());
     const std::span<double> copy = asked[asked.rows() - 1];
-    copy[column] = kHole;
-    for (const int other : maker.make(row, column, generator).companions) copy[other] = kHole;
+    copy[columns.front()] = kHole;
+    for (const int other : companions) copy[other] = kHole;
   }
   fill(asked);
 
   std::vector<HeldOutCell> cells;
   for (int i = 0; i < asked.rows(); ++i) {
-    const auto [row, column] = observed[i];
-    cells.push_back({column, data[row][column], asked[i][column], kHole});
+    const int column = questions[i].asked.front();
+    cells.push_back({column, data[questions[i].row][column], asked[i][column], kHole});
   }
   return cells;
 }

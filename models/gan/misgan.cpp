@@ -105,11 +105,8 @@ class MisGan::Training {
                                    .placeholder = recipe_.placeholder,
                                    .chance_gradients = mask_generator_->output_gradient()});
 
-    // The holes of both are zeros, and add no error.
-    stream_.run(
-        Substitute{.kept = fakes.guesses, .mask = fakes.true_mask, .output = error_gradient_});
-    stream_.run(Mse{error_gradient_, fakes.values, recipe_.observed_weight / set_.observed_share,
-                    error_gradient_, step.row_losses});
+    observed_error(stream_, fakes.guesses, fakes.values, fakes.true_mask,
+                   recipe_.observed_weight / set_.observed_share, error_gradient_, step.row_losses);
     stream_.run(Substitute{.kept = error_gradient_,
                            .mask = fakes.true_mask,
                            .substitutes = imputer_critic_.advise(1),

@@ -1,7 +1,6 @@
 #include "models/mixture/held_out.hpp"
 
 #include "engine/host_random.hpp"
-#include "models/rows.hpp"
 
 namespace fillnet::mixture {
 
@@ -9,25 +8,14 @@ HeldOut::HeldOut(const Data& data, const Layout& layout, Ensemble& members, cons
                  Random random)
     : data_(data), layout_(layout), cell_of_column_(layout.cells()) {
   for (int cell = 0; cell < layout.cells(); ++cell) cell_of_column_[layout.columns[cell]] = cell;
-  const QuestionMaker maker(data, split_rows(first_rows(data.rows()), 1, 2000, random).validation);
+  const QuestionMaker maker(data, random);
   auto generator = host_generator(random);
 
   // Enough for a column's error to within a few percent, where the table is not too wide for that.
   const size_t most_questions =
       std::clamp(4'000'000 / layout.cells(), 5000, 40'000) / members.size();
   for (size_t member = 0; member < members.size(); ++member) {
-    std::vector<std::pair<int, int>> observed;
-    for (const int row : rows[member]) {
-      for (int column = 0; column < data.columns(); ++column) {
-        if (!is_hole(data[row][column])) observed.emplace_back(row, column);
-      }
-    }
-    std::shuffle(observed.begin(), observed.end(), generator);
-
-    std::vector<Question> questions;
-    observed.resize(std::min(observed.size(), most_questions));
-    for (const auto& [row, column] : observed)
-      questions.push_back(maker.make(row, column, generator));
+    const std::vector<Question> questions = maker.about(rows[member], most_questions, generator);
     const size_t batch = Member::batch_rows(layout);
     for (size_t first = 0; first < questions.size(); first += batch) {
       ask(members[member],

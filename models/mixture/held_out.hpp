@@ -3,8 +3,8 @@
 
 #include "models/mixture/blend.hpp"
 #include "models/mixture/member.hpp"
-#include "models/mixture/questions.hpp"
 #include "models/model.hpp"
+#include "models/questions.hpp"
 
 namespace fillnet::mixture {
 

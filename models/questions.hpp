@@ -9,9 +9,10 @@
 #include <span>
 #include <vector>
 
+#include "kernels/random.hpp"
 #include "missingness/data.hpp"
 
-namespace fillnet::mixture {
+namespace fillnet {
 
 struct Question {
   int row;
@@ -21,13 +22,17 @@ struct Question {
 
 class QuestionMaker {
  public:
-  // Learns from these rows which holes come together.
-  QuestionMaker(const Data&, std::span<const int> sample);
+  // Learns from a random sample of the rows which holes come together.
+  QuestionMaker(const Data&, Random);
 
-  Question make(int row, int column, std::mt19937_64&) const;
+  // About up to `most` of these rows' observed cells, in a random order.
+  std::vector<Question> about(std::span<const int> rows, size_t most, std::mt19937_64&) const;
 
  private:
   using Bits = std::vector<uint64_t>;
+
+  QuestionMaker(const Data&, std::span<const int> sample);
+  Question make(int row, int column, std::mt19937_64&) const;
 
   // Of a cell's chance of being a hole when `column` is one, the share that is due to that.
   double excess(int column, int other) const;
@@ -38,4 +43,4 @@ class QuestionMaker {
   std::vector<std::vector<int>> donors_;  // for each column, the rows where it is a hole
 };
 
-}  // namespace fillnet::mixture
+}  // namespace fillnet

@@ -1,8 +1,16 @@
-#include "models/mixture/questions.hpp"
+#include "models/questions.hpp"
 
+#include <algorithm>
 #include <bit>
 
-namespace fillnet::mixture {
+#include "engine/trainer.hpp"
+#include "missingness/simulator.hpp"
+#include "models/rows.hpp"
+
+namespace fillnet {
+
+QuestionMaker::QuestionMaker(const Data& data, Random random)
+    : QuestionMaker(data, split_rows(first_rows(data.rows()), 1, 2000, random).validation) {}
 
 QuestionMaker::QuestionMaker(const Data& data, std::span<const int> sample)
     : data_(data),
@@ -42,7 +50,7 @@ Question QuestionMaker::make(int row, int column, std::mt19937_64& generator) co
   // A wide table's row can spare one cell in fifty without getting much harder, which saves many
   // questions.
   const double spare = data_.columns() > 100 && !data_.schema.image ? 0.02 : 0;
-  const int channels = data_.schema.image ? data_.schema.image->channels : 1;
+  const int channels = channels_of(data_.schema);
   Question question{row, {column}};
   for (int j = 0; j < data_.columns(); ++j) {
     if (j == column || is_hole(data_[row][j])) continue;
@@ -57,4 +65,20 @@ Question QuestionMaker::make(int row, int column, std::mt19937_64& generator) co
   return question;
 }
 
-}  // namespace fillnet::mixture
+std::vector<Question> QuestionMaker::about(std::span<const int> rows, size_t most,
+                                           std::mt19937_64& generator) const {
+  std::vector<std::pair<int, int>> observed;
+  for (const int row : rows) {
+    for (int column = 0; column < data_.columns(); ++column) {
+      if (!is_hole(data_[row][column])) observed.emplace_back(row, column);
+    }
+  }
+  std::shuffle(observed.begin(), observed.end(), generator);
+  observed.resize(std::min(observed.size(), most));
+
+  std::vector<Question> questions;
+  for (const auto& [row, column] : observed) questions.push_back(make(row, column, generator));
+  return questions;
+}
+
+}  // namespace fillnet
