@@ -4,6 +4,8 @@
 // lets Adam take a block of gradients while it is still in the cache.
 #pragma once
 
+#include <algorithm>
+
 #include "kernels/matmul.hpp"
 
 namespace fillnet::cpu {
@@ -12,6 +14,11 @@ struct Block {
   int member;
   int first_row, rows;
   int first_col, cols;
+
+  // Up to `count` of its rows, after the first `skipped`.
+  Block some_rows(int skipped, int count) const {
+    return {member, first_row + skipped, std::min(count, rows - skipped), first_col, cols};
+  }
 };
 
 // Writes the block of the product to `to`, whose rows are `to_stride` elements apart.

@@ -17,7 +17,7 @@ constexpr Size kSizes[] = {{{1, 1, 1}, 1},     {{3, 5, 7}, 3},    {{2, 1, 9}, 17
 constexpr Size kBriefSizes[] = {{{3, 5, 7}, 3}, {{2, 67, 131}, 37}};
 bool is_brief() { return std::getenv("FILLNET_BRIEF") != nullptr; }
 
-// Deep enough for a product to go in several blocks.
+// Deep enough for a product to go in several blocks, and for an update to leave it to the library.
 constexpr Size kDeep{{2, 3, 5}, 531};
 
 // Only sizes like these make the CPU share one member between threads.
@@ -37,7 +37,8 @@ void check(const Case& entry, Stream& stream, Size size, bool replayed) {
 }
 
 void check_sizes(const Case& entry, Stream& stream, std::span<const Size> sizes) {
-  if (entry.name.starts_with("matmul")) check(entry, stream, kDeep, false);
+  if (entry.name.starts_with("matmul") || entry.name == "fused_update")
+    check(entry, stream, kDeep, false);
   const bool replays = entry.kind != Kind::sort && !entry.rung;
   for (const Size& size : sizes) {
     if (!replays || !is_brief()) check(entry, stream, size, false);
