@@ -18,6 +18,13 @@ using testing::Size;
 constexpr double kBeyondCaches = 256 << 20;
 constexpr double kMostCopied = 2 * kBeyondCaches;  // read and written; the rate no longer changes
 
+constexpr int kSamples = 11;
+
+double quantile(std::vector<double> values, double share) {
+  std::ranges::sort(values);
+  return values[static_cast<size_t>(share * static_cast<double>(values.size()))];
+}
+
 // Arithmetic on zeros draws less power, and would raise the ceiling.
 OperandBuffer random_matrix(Stream& stream, Shape shape, bool bf16) {
   OperandBuffer matrix(stream, shape, bf16);
@@ -59,75 +66,88 @@ std::vector<Size> Bench::sizes_for(const testing::Case& entry) const {
 }
 
 // A graph of many launches leaves no gaps between them for the host's overhead to show in.
-Timing Bench::time(const std::function<void()>& launch, bool capturable) {
+Bench::Timer Bench::timer_of(const std::function<void()>& launch, bool capturable) {
   constexpr double kSampleSeconds = 2e-3;
-  constexpr int kSamples = 11;
   Backend& backend = stream_.backend();
   launch();  // libraries make their plans
   const double first = std::max(backend.seconds_of(launch), 1e-6);
   const int repeats = static_cast<int>(std::ceil(kSampleSeconds / first));
-  std::function<void()> sample = [&] {
+  std::function<void()> sample = [=, &backend] {
     for (int i = 0; i < repeats; ++i) {
       launch();
       backend.join();
     }
   };
   if (capturable) sample = [graph = backend.capture(1, sample)] { graph(1); };
-
   sample();
-  std::vector<double> seconds(kSamples);
-  for (double& one : seconds) one = backend.seconds_of(sample) / repeats;
-  std::ranges::sort(seconds);
-  const double median = seconds[kSamples / 2];
-  return {median, (seconds[kSamples * 3 / 4] - seconds[kSamples / 4]) / median};
+  return [=, &backend] { return backend.seconds_of(sample) / repeats; };
 }
 
 // A copy that moves as many bytes meets the same caches and the same launch cost. The ceiling is
 // the faster of our own copy and the platform's memcpy.
-double Bench::copy_bytes_per_second(double bytes) {
+Bench::Timer Bench::copy_timer(double bytes) {
   constexpr int kCols = 1024;
-  const int rows = static_cast<int>(std::ceil(std::min(bytes, kMostCopied) / (8 * kCols)));
-  double& rate = copy_rates_[rows];
-  if (rate > 0) return rate;
-
-  const OperandBuffer from = random_matrix(stream_, {1, rows, kCols}, false);
-  const Buffer<float> to(stream_, from.shape());
-  const size_t size = to.size() * sizeof(float);
-  const auto own = [&] { stream_.run(Convert{from, to}); };
-  const auto platform = [&] {
-    stream_.backend().copy_rows(to.data, size, from.data, size, size, 1);
+  const auto rows_for = [](double moved) {
+    return static_cast<int>(std::ceil(std::min(moved, kMostCopied) / (8 * kCols)));
   };
-  rate = 2 * static_cast<double>(size) /
-         std::min(time(own, true).seconds, time(platform, false).seconds);
-  return rate;
+  if (copied_.empty()) {
+    for (int i = 0; i < 2; ++i)
+      copied_.push_back(random_matrix(stream_, {1, rows_for(kMostCopied), kCols}, false));
+  }
+  const Operand from = copied_[0].with_rows(rows_for(bytes));
+  const Operand to = copied_[1].with_rows(from.rows);
+  const size_t size = to.size() * sizeof(float);
+  const Timer own = timer_of([=, this] { stream_.run(Convert{from, to}); }, true);
+  const Timer platform = timer_of(
+      [=, this] { stream_.backend().copy_rows(to.data, size, from.data, size, size, 1); }, false);
+  return [=] { return bytes / (2 * static_cast<double>(size)) * std::min(own(), platform()); };
 }
 
-Roofs Bench::roofs() { return {copy_bytes_per_second(kMostCopied), product_flops_per_second()}; }
-
-double Bench::product_flops_per_second() {
-  if (product_rate_ > 0) return product_rate_;
+Bench::Timer Bench::product_timer(double flops) {
+  if (flops == 0) return [] { return 0.; };
   const int side = stream_.backend().gpu() != nullptr ? 8192 : 1536;
-  const auto square = [&] { return random_matrix(stream_, {1, side, side}, stream_.uses_bf16()); };
-  const OperandBuffer a = square();
-  const OperandBuffer b = square();
-  const OperandBuffer output = square();
-  const auto multiply = [&] { stream_.run(Matmul{.a = a, .b = b, .output = output}); };
-  product_rate_ = 2 * std::pow(side, 3) / time(multiply, true).seconds;
-  return product_rate_;
+  while (multiplied_.size() < 3)
+    multiplied_.push_back(random_matrix(stream_, {1, side, side}, stream_.uses_bf16()));
+  const Matmul product{.a = multiplied_[0], .b = multiplied_[1], .output = multiplied_[2]};
+  const Timer square = timer_of([=, this] { stream_.run(product); }, true);
+  return [=] { return flops / (2 * std::pow(side, 3)) * square(); };
 }
 
+Roofs Bench::roofs() {
+  const auto median_seconds = [](const Timer& timer) {
+    std::vector<double> seconds(kSamples);
+    std::ranges::generate(seconds, timer);
+    return quantile(seconds, 0.5);
+  };
+  return {kMostCopied / median_seconds(copy_timer(kMostCopied)),
+          1 / median_seconds(product_timer(1))};
+}
+
+// A shared machine's speed changes from one second to the next. So each sample of the kernel is
+// compared with a sample of its ceiling that was taken straight after it.
 Result Bench::measure(const testing::Case& entry, Size size) {
   testing::Trial trial(stream_, size, {.samples = 500});
   entry.body(trial);
   trial.finish();
 
-  Result result{entry.name, size, time(trial.launch(), entry.kind != Kind::sort), trial.bytes(),
-                trial.flops()};
-  if (entry.kind == Kind::sort || entry.kind == Kind::latency) return result;
-  const double copying = result.bytes / copy_bytes_per_second(result.bytes);
-  const double multiplying = result.flops > 0 ? result.flops / product_flops_per_second() : 0;
-  result.ceiling = copying > multiplying ? "copy" : "matmul";
-  result.share = std::max(copying, multiplying) / result.timing.seconds;
+  const Timer kernel = timer_of(trial.launch(), entry.kind != Kind::sort);
+  const bool has_ceiling = entry.kind != Kind::sort && entry.kind != Kind::latency;
+  const Timer copy = has_ceiling ? copy_timer(trial.bytes()) : [] { return 0.; };
+  const Timer product = product_timer(trial.flops());
+  std::vector<double> seconds, of_copy, of_product;
+  for (int i = 0; i < kSamples; ++i) {
+    seconds.push_back(kernel());
+    of_copy.push_back(copy() / seconds.back());
+    of_product.push_back(product() / seconds.back());
+  }
+
+  const double median = quantile(seconds, 0.5);
+  const double spread = (quantile(seconds, 0.75) - quantile(seconds, 0.25)) / median;
+  Result result{entry.name, size, {median, spread}, trial.bytes(), trial.flops()};
+  const double copying = quantile(of_copy, 0.5);
+  const double multiplying = quantile(of_product, 0.5);
+  result.share = std::max(copying, multiplying);
+  if (has_ceiling) result.ceiling = copying > multiplying ? "copy" : "matmul";
   return result;
 }
 

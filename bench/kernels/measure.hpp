@@ -1,8 +1,6 @@
 // Timing the table's cases, each beside what the same device did at its best in the same run.
 #pragma once
 
-#include <map>
-
 #include "tests/kernels/cases/trial.hpp"
 
 namespace fillnet::bench {
@@ -45,14 +43,18 @@ class Bench {
   Roofs roofs();
 
  private:
+  // Each call takes a sample, and returns the seconds of one run.
+  using Timer = std::function<double()>;
+
   testing::Size beyond_caches(const testing::Case&, int depth) const;
-  Timing time(const std::function<void()>& launch, bool capturable);
-  double copy_bytes_per_second(double bytes);
-  double product_flops_per_second();
+  Timer timer_of(const std::function<void()>& launch, bool capturable);
+
+  // What this much work would take at the ceiling.
+  Timer copy_timer(double bytes);
+  Timer product_timer(double flops);
 
   Stream& stream_;
-  std::map<int, double> copy_rates_;  // by the rows copied
-  double product_rate_ = 0;
+  std::vector<OperandBuffer> copied_, multiplied_;  // the ceilings' arrays
 };
 
 }  // namespace fillnet::bench
