@@ -4,7 +4,7 @@
 //   loss = -(sum over j of y[j] log p[j])        dloss/dz[j] = p[j] - y[j]
 //
 // The row's largest logit is taken off first, so nothing overflows. The loss is the mean over a
-// member's rows. Memory-bound: 10 bytes per element with bf16 gradients.
+// member's rows. 10 bytes per element with bf16 gradients; on a CPU, bound by the exponentials.
 #pragma once
 
 #include "kernels/loss.hpp"
@@ -17,9 +17,9 @@ struct SoftmaxLoss {
   Operand gradients;
   float* row_losses = nullptr;  // added to; one for each row of each member
 
-  FILLNET_HOST_DEVICE LossAndGradient at(float log_chance, float target) const {
+  constexpr LossAndGradient at(float chance, float log_chance, float target) const {
     const float scale = 1 / static_cast<float>(logits.rows);
-    return {-scale * target * log_chance, scale * (fast_exp(log_chance) - target)};
+    return {-scale * target * log_chance, scale * (chance - target)};
   }
 };
 

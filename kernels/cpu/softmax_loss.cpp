@@ -15,11 +15,22 @@ void run_on_cpu(const SoftmaxLoss& k, Share share) {
       float largest = logits[0];
 #pragma omp simd reduction(max : largest)
       for (int j = 0; j < cols; ++j) largest = at_least(largest, logits[j]);
-      const float log_sum =
-          fast_log(cpu::sum_of<2>(cols, [=](int j) { return fast_exp(logits[j] - largest); }));
+
+      // While the exponentials keep the processor busy, it fetches the other passes' lines.
+      float* const powers = cpu::scratch<float>(cols);
+      const auto fetch = [=, next = k.logits[row + 1]](int j) {
+        __builtin_prefetch(targets + j, 0, 2);
+        __builtin_prefetch(to + j, 0, 2);
+        __builtin_prefetch(next + j, 0, 2);
+      };
+      const float sum = cpu::sum_of(
+          cols, [=](int j) { return powers[j] = fast_exp(logits[j] - largest); }, fetch);
+      const float share = 1 / sum;
+      const float log_sum = fast_log(sum);
 
       k.row_losses[row] += cpu::sum_of<2>(cols, [=, kernel = k](int j) {
-        const LossAndGradient result = kernel.at(logits[j] - largest - log_sum, targets[j]);
+        const LossAndGradient result =
+            kernel.at(share * powers[j], logits[j] - largest - log_sum, targets[j]);
         to[j] = result.gradient;
         return result.loss;
       });

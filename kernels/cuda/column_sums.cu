@@ -9,20 +9,29 @@ namespace cuda {
 // their sums pairwise in shared memory.
 constexpr int kStripQuads = 8;
 constexpr int kStripRows = 64;
+constexpr int kLoads = 16;  // under way at once in each thread, as so few threads must fill the bus
 
-__global__ void column_sums(ColumnSums k) {
+template <class T>
+__global__ void __launch_bounds__(kStripQuads* kStripRows) column_sums(ColumnSums k) {
   __shared__ Quad partial[kStripRows][kStripQuads];
   const unsigned x = threadIdx.x;
   const unsigned y = threadIdx.y;
   const size_t col = 4 * (size_t{blockIdx.x} * kStripQuads + x);
   const size_t stride = k.input.stride();
-  const size_t start = blockIdx.y * k.input.member_size();
+  const T* const input = k.input.as<T>().member(static_cast<int>(blockIdx.y));
 
   Quad sum{};
-  if (col < stride) {
-#pragma unroll 4
-    for (int row = static_cast<int>(y); row < k.input.rows; row += kStripRows) {
-      const Quad values = load(k.input, start + row * stride + col);
+  for (int first = static_cast<int>(y); col < stride && first < k.input.rows;
+       first += kLoads * kStripRows) {
+    decltype(load_packed(input)) rows[kLoads] = {};
+    FILLNET_UNROLL
+    for (int j = 0; j < kLoads; ++j) {
+      const int row = first + j * kStripRows;
+      if (row < k.input.rows) rows[j] = load_packed(input + row * stride + col);
+    }
+    FILLNET_UNROLL
+    for (const auto& row : rows) {
+      const Quad values = widened(row);
       for (int i = 0; i < 4; ++i) sum[i] += values[i];
     }
   }
@@ -45,7 +54,8 @@ __global__ void column_sums(ColumnSums k) {
 
 void run_on_gpu(const ColumnSums& k, Gpu& gpu) {
   const dim3 grid(divide_up(k.input.cols, 4 * cuda::kStripQuads), k.input.members);
-  cuda::launch(cuda::column_sums, grid, dim3(cuda::kStripQuads, cuda::kStripRows), gpu.stream(), k);
+  cuda::launch(k.input.is_bf16 ? cuda::column_sums<Bf16> : cuda::column_sums<float>, grid,
+               dim3(cuda::kStripQuads, cuda::kStripRows), gpu.stream(), k);
 }
 
 }  // namespace fillnet

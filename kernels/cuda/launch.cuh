@@ -1,6 +1,8 @@
 // The one place where kernels are launched, and the launch shapes that they share.
 #pragma once
 
+#include <functional>
+
 #include "kernels/cuda/gpu.cuh"
 #include "kernels/matrix.hpp"
 
@@ -60,17 +62,43 @@ void launch_per_row(void (*kernel)(Arguments), Shape shape, Gpu& gpu, const Argu
          gpu.stream(), arguments);
 }
 
-__device__ inline int my_row() {
-  return static_cast<int>(blockIdx.x * kRowsPerBlock + threadIdx.y);
+// The same for a kernel that strides by row_lanes(), where a wide row gets a whole block. A
+// multiprocessor then works on 8 rows and not 64, so a second pass finds its row in the L1 cache.
+template <class Arguments>
+void launch_per_wide_row(void (*kernel)(Arguments), Shape shape, Gpu& gpu,
+                         const Arguments& arguments) {
+  if (shape.cols < 4 * kBlock) return launch_per_row(kernel, shape, gpu, arguments);
+  launch(kernel, shape.all_rows(), kBlock, gpu.stream(), arguments);
 }
-__device__ inline int my_lane() { return static_cast<int>(threadIdx.x); }
 
-// Every lane gets the sum of the warp's values, in five exchanges between registers.
-__device__ inline float warp_sum(float value) {
+__device__ inline int my_row() { return static_cast<int>(blockIdx.x * blockDim.y + threadIdx.y); }
+__device__ inline int my_lane() { return static_cast<int>(threadIdx.x); }
+__device__ inline int row_lanes() { return static_cast<int>(blockDim.x); }
+
+// Every lane gets all the warp's values combined, in five exchanges between registers.
+template <class Combine>
+__device__ float warp_reduce(float value, Combine combine) {
   for (int distance = kWarp / 2; distance > 0; distance /= 2) {
-    value += __shfl_xor_sync(~0u, value, distance);
+    value = combine(value, __shfl_xor_sync(~0u, value, distance));
   }
   return value;
 }
+
+// Likewise for all the lanes of a row, whose warps meet in shared memory.
+template <class Combine>
+__device__ float row_reduce(float value, Combine combine) {
+  __shared__ float of_warp[kBlock / kWarp];
+  value = warp_reduce(value, combine);
+  if (row_lanes() == kWarp) return value;
+  __syncthreads();  // an earlier call may still be reading
+  if (my_lane() % kWarp == 0) of_warp[my_lane() / kWarp] = value;
+  __syncthreads();
+  value = of_warp[0];
+  for (int warp = 1; warp < kBlock / kWarp; ++warp) value = combine(value, of_warp[warp]);
+  return value;
+}
+
+__device__ inline float warp_sum(float value) { return warp_reduce(value, std::plus<>()); }
+__device__ inline float row_sum(float value) { return row_reduce(value, std::plus<>()); }
 
 }  // namespace fillnet::cuda

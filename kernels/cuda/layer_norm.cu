@@ -1,4 +1,4 @@
-// A warp takes a row. Its later passes over the row find it in the L1 cache.
+// Only the first pass over a row reads from memory. The later ones find it in the L1 cache.
 #include "kernels/cuda/launch.cuh"
 #include "kernels/cuda/quad.cuh"
 #include "kernels/layer_norm.hpp"
@@ -10,11 +10,11 @@ namespace cuda {
 template <class Terms>
 __device__ float row_mean(int cols, Terms terms) {
   float sum = 0;
-  for (int col = 4 * my_lane(); col < cols; col += 4 * kWarp) {
+  for (int col = 4 * my_lane(); col < cols; col += 4 * row_lanes()) {
     const Quad quad = terms(col);
     for (int i = 0; i < 4; ++i) sum += col + i < cols ? quad[i] : 0;
   }
-  return warp_sum(sum) / static_cast<float>(cols);
+  return row_sum(sum) / static_cast<float>(cols);
 }
 
 __global__ void layer_norm(LayerNorm k) {
@@ -31,7 +31,7 @@ __global__ void layer_norm(LayerNorm k) {
   }));
   if (my_lane() == 0) k.inverse_spreads[row] = r;
 
-  for (int col = 4 * my_lane(); col < cols; col += 4 * kWarp) {
+  for (int col = 4 * my_lane(); col < cols; col += 4 * row_lanes()) {
     Quad y = load(x + col);
     for (int i = 0; i < 4; ++i) y[i] = (y[i] - mean) * r;
     store(k.output, x - k.input.data + col, y);
@@ -45,16 +45,20 @@ __global__ void layer_norm_backward(LayerNormBackward k) {
   const size_t start = k.gradient[row] - k.gradient.data;
   const float r = k.inverse_spreads[row];
 
-  const float mean_dy =
-      row_mean(cols, [&](int col) { return load(k.output_gradient, start + col); });
-  const float mean_dy_y = row_mean(cols, [&](int col) {
+  float sum_dy = 0;
+  float sum_dy_y = 0;
+  for (int col = 4 * my_lane(); col < cols; col += 4 * row_lanes()) {
     const Quad y = load(k.output, start + col);
-    Quad products = load(k.output_gradient, start + col);
-    for (int i = 0; i < 4; ++i) products[i] *= y[i];
-    return products;
-  });
+    const Quad dy = load(k.output_gradient, start + col);
+    for (int i = 0; i < 4; ++i) {
+      sum_dy += col + i < cols ? dy[i] : 0;
+      sum_dy_y += col + i < cols ? dy[i] * y[i] : 0;
+    }
+  }
+  const float mean_dy = row_sum(sum_dy) / static_cast<float>(cols);
+  const float mean_dy_y = row_sum(sum_dy_y) / static_cast<float>(cols);
 
-  for (int col = 4 * my_lane(); col < cols; col += 4 * kWarp) {
+  for (int col = 4 * my_lane(); col < cols; col += 4 * row_lanes()) {
     const Quad y = load(k.output, start + col);
     const Quad dy = load(k.output_gradient, start + col);
     Quad dx = k.add_to_gradient ? load(k.gradient[row] + col) : Quad{};
@@ -67,11 +71,11 @@ __global__ void layer_norm_backward(LayerNormBackward k) {
 }  // namespace cuda
 
 void run_on_gpu(const LayerNorm& k, Gpu& gpu) {
-  cuda::launch_per_row(cuda::layer_norm, k.input, gpu, k);
+  cuda::launch_per_wide_row(cuda::layer_norm, k.input, gpu, k);
 }
 
 void run_on_gpu(const LayerNormBackward& k, Gpu& gpu) {
-  cuda::launch_per_row(cuda::layer_norm_backward, k.gradient, gpu, k);
+  cuda::launch_per_wide_row(cuda::layer_norm_backward, k.gradient, gpu, k);
 }
 
 }  // namespace fillnet

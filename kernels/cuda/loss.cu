@@ -13,7 +13,7 @@ __global__ void mean_loss(MeanLoss<Formula> k) {
   const float scale = k.scale();
 
   float sum = 0;
-  for (int col = 4 * my_lane(); col < k.predictions.cols; col += 4 * kWarp) {
+  for (int col = 4 * my_lane(); col < k.predictions.cols; col += 4 * row_lanes()) {
     const Quad predictions = load(k.predictions[row] + col);
     const Quad targets = load(k.targets[row] + col);
     Quad gradients;
@@ -24,18 +24,18 @@ __global__ void mean_loss(MeanLoss<Formula> k) {
     }
     store(k.gradients, start + col, gradients);
   }
-  sum = warp_sum(sum);
+  sum = row_sum(sum);
   if (my_lane() == 0) k.row_losses[row] += scale * sum;
 }
 
 }  // namespace cuda
 
 void run_on_gpu(const Mse& k, Gpu& gpu) {
-  cuda::launch_per_row(cuda::mean_loss<SquaredError>, k.predictions, gpu, k);
+  cuda::launch_per_wide_row(cuda::mean_loss<SquaredError>, k.predictions, gpu, k);
 }
 
 void run_on_gpu(const SigmoidBce& k, Gpu& gpu) {
-  cuda::launch_per_row(cuda::mean_loss<BinaryCrossEntropy>, k.predictions, gpu, k);
+  cuda::launch_per_wide_row(cuda::mean_loss<BinaryCrossEntropy>, k.predictions, gpu, k);
 }
 
 }  // namespace fillnet

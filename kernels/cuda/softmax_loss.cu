@@ -11,7 +11,7 @@ __global__ void softmax_loss(SoftmaxLoss k) {
   const float* const logits = k.logits[row];
 
   const auto for_each_quad = [&](auto body) {
-    for (int col = 4 * my_lane(); col < k.logits.cols; col += 4 * kWarp) {
+    for (int col = 4 * my_lane(); col < k.logits.cols; col += 4 * row_lanes()) {
       Quad quad = load(logits + col);
       for (int i = 0; i < 4; ++i) quad[i] = col + i < k.logits.cols ? quad[i] : -INFINITY;
       body(col, quad);
@@ -22,34 +22,33 @@ __global__ void softmax_loss(SoftmaxLoss k) {
   for_each_quad([&](int, const Quad& z) {
     for (int i = 0; i < 4; ++i) largest = at_least(largest, z[i]);
   });
-  for (int distance = kWarp / 2; distance > 0; distance /= 2) {
-    largest = at_least(largest, __shfl_xor_sync(~0u, largest, distance));
-  }
+  largest = row_reduce(largest, [](float a, float b) { return at_least(a, b); });
   float sum = 0;
   for_each_quad([&](int, const Quad& z) {
     for (int i = 0; i < 4; ++i) sum += fast_exp(z[i] - largest);
   });
-  const float log_sum = fast_log(warp_sum(sum));
+  const float log_sum = fast_log(row_sum(sum));
 
   float loss = 0;
   for_each_quad([&](int col, const Quad& z) {
     const Quad targets = load(k.targets[row] + col);
     Quad gradients;
     for (int i = 0; i < 4; ++i) {
-      const LossAndGradient result = k.at(z[i] - largest - log_sum, targets[i]);
+      const float log_chance = z[i] - largest - log_sum;
+      const LossAndGradient result = k.at(fast_exp(log_chance), log_chance, targets[i]);
       if (col + i < k.logits.cols) loss += result.loss;
       gradients[i] = result.gradient;
     }
     store(k.gradients, logits - k.logits.data + col, gradients);
   });
-  loss = warp_sum(loss);
+  loss = row_sum(loss);
   if (my_lane() == 0) k.row_losses[row] += loss;
 }
 
 }  // namespace cuda
 
 void run_on_gpu(const SoftmaxLoss& k, Gpu& gpu) {
-  cuda::launch_per_row(cuda::softmax_loss, k.logits, gpu, k);
+  cuda::launch_per_wide_row(cuda::softmax_loss, k.logits, gpu, k);
 }
 
 }  // namespace fillnet

@@ -23,6 +23,17 @@ constexpr Size kDeep{{2, 3, 5}, 531};
 // Only sizes like these make the CPU share one member between threads.
 constexpr Size kLargeSizes[] = {{{1, 301, 77}, 33}, {{1, 41, 2077}, 9}};
 
+// Wide enough for a GPU to give a row a whole block.
+constexpr Size kWide{{2, 3, 1157}, 2};
+
+// Tall enough for the sums of columns to go in several slabs, and in several rounds of loads.
+constexpr Size kTall{{2, 1101, 130}};
+
+// The kernels that take another path at such a size.
+constexpr std::pair<const char*, Size> kOwnSizes[] = {
+    {"matmul", kDeep},      {"fused_update", kDeep}, {"layer_norm", kWide}, {"mse", kWide},
+    {"sigmoid_bce", kWide}, {"softmax_loss", kWide}, {"column_sums", kTall}};
+
 void check(const Case& entry, Stream& stream, Size size, bool replayed) {
   try {
     Trial trial(stream, size, {.replayed = replayed});
@@ -37,8 +48,9 @@ void check(const Case& entry, Stream& stream, Size size, bool replayed) {
 }
 
 void check_sizes(const Case& entry, Stream& stream, std::span<const Size> sizes) {
-  if (entry.name.starts_with("matmul") || entry.name == "fused_update")
-    check(entry, stream, kDeep, false);
+  for (const auto& [name, size] : kOwnSizes) {
+    if (entry.name.starts_with(name)) check(entry, stream, size, false);
+  }
   const bool replays = entry.kind != Kind::sort && !entry.rung;
   for (const Size& size : sizes) {
     if (!replays || !is_brief()) check(entry, stream, size, false);
