@@ -5,7 +5,7 @@
 //
 // Cross-entropy takes the logit, not the sigmoid's output, so it stays finite however wrong z is.
 // Each row's loss is added to a sum of its own, which needs no atomics and so repeats exactly.
-// Memory-bound: 10 bytes per element with bf16 gradients.
+// 10 bytes per element with bf16 gradients. On a CPU the cross-entropy is bound by its arithmetic.
 #pragma once
 
 #include "kernels/backend.hpp"
@@ -25,7 +25,7 @@ struct SquaredError {
 struct BinaryCrossEntropy {
   FILLNET_HOST_DEVICE static LossAndGradient at(float z, float y) {
     const float small = fast_exp(-fabsf(z));  // which serves both softplus and sigmoid
-    return {at_least(z, 0) + fast_log(1 + small) - y * z, (z > 0 ? 1 : small) / (1 + small) - y};
+    return {at_least(z, 0) + log_one_plus(small) - y * z, (z > 0 ? 1 : small) / (1 + small) - y};
   }
 };
 

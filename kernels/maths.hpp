@@ -81,9 +81,15 @@ FILLNET_HOST_DEVICE inline float fast_log(float x) {
 
 FILLNET_HOST_DEVICE inline float sigmoid(float x) { return 1 / (1 + fast_exp(-x)); }
 
+// log(1 + x) for x from 0 to 1, by a Chebyshev fit, which needs no division.
+constexpr float log_one_plus(float x) {
+  return x * polynomial(x, 0.99999981f, -0.499974494f, 0.332761766f, -0.244996117f, 0.17757024f,
+                        -0.107853679f, 0.0442141923f, -0.0085746762f);
+}
+
 // log(1 + e^x), without overflow.
 FILLNET_HOST_DEVICE inline float softplus(float x) {
-  return at_least(x, 0) + fast_log(1 + fast_exp(-fabsf(x)));
+  return at_least(x, 0) + log_one_plus(fast_exp(-fabsf(x)));
 }
 
 }  // namespace fillnet

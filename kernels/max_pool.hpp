@@ -12,15 +12,13 @@ namespace fillnet {
 struct PoolSquare {
   int corners[4];
 
-  constexpr PoolSquare(ImageSize fine, int pixel) : corners() {
-    const int across = divide_up(fine.width, 2);
-    const int y = pixel / across * 2;
-    const int x = pixel % across * 2;
-    const int below = y + 1 < fine.height ? y + 1 : y;
-    const int right = x + 1 < fine.width ? x + 1 : x;
-    corners[0] = fine.at(y, x);
-    corners[1] = fine.at(y, right);
-    corners[2] = fine.at(below, x);
+  // `y` and `x` are the square's place in the pooled image.
+  constexpr PoolSquare(ImageSize fine, int y, int x) : corners() {
+    const int below = 2 * y + 1 < fine.height ? 2 * y + 1 : 2 * y;
+    const int right = 2 * x + 1 < fine.width ? 2 * x + 1 : 2 * x;
+    corners[0] = fine.at(2 * y, 2 * x);
+    corners[1] = fine.at(2 * y, right);
+    corners[2] = fine.at(below, 2 * x);
     corners[3] = fine.at(below, right);
   }
 };
@@ -29,11 +27,17 @@ constexpr float largest_of(float a, float b, float c, float d) {
   return at_least(at_least(a, b), at_least(c, d));
 }
 
-constexpr int first_largest(float a, float b, float c, float d) {
-  const float largest = largest_of(a, b, c, d);
-  const int upper = a == largest ? 0 : 1;
-  const int lower = c == largest ? 2 : 3;
-  return at_least(a, b) == largest ? upper : lower;
+// Gives the gradient to the first of the largest, and zero to the others. It is written with masks
+// of bits, since GCC makes branches of nested choices and then vectorises them badly.
+FILLNET_HOST_DEVICE inline void hand_to_largest(float gradient, float a, float b, float c, float d,
+                                                float (&to)[4]) {
+  const auto ones_if = [](bool condition) { return 0u - static_cast<uint32_t>(condition); };
+  const uint32_t upper = to_bits(gradient) & ones_if(at_least(a, b) >= at_least(c, d));
+  const uint32_t lower = to_bits(gradient) ^ upper;
+  to[0] = from_bits(upper & ones_if(a >= b));
+  to[1] = from_bits(upper ^ to_bits(to[0]));
+  to[2] = from_bits(lower & ones_if(c >= d));
+  to[3] = from_bits(lower ^ to_bits(to[2]));
 }
 
 // All matrices have one type, one member, and a row for each image. The channels are a multiple of

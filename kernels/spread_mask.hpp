@@ -35,15 +35,15 @@ struct SpreadMaskBackward {
   float placeholder = 0;
   Operand chance_gradients;
 
-  constexpr float at(int row, int cell) const {
+  constexpr float of_feature(int row, int j) const {
+    return mask_gradients[row][j] +
+           masked_weight * masked_gradients[row][j] * (values[row][j] - placeholder);
+  }
+
+  // `sum` is of its features.
+  constexpr float of_cell(int row, int cell, float sum) const {
     const float mask = stretched(chances[row][cell]);
-    if (mask == 0 || mask == 1) return 0;
-    float sum = 0;
-    for (int j = first_feature[0][cell]; j < first_feature[0][cell + 1]; ++j) {
-      sum += mask_gradients[row][j] +
-             masked_weight * masked_gradients[row][j] * (values[row][j] - placeholder);
-    }
-    return kMaskStretch * sum;
+    return mask * (1 - mask) == 0 ? 0 : kMaskStretch * sum;
   }
 };
 

@@ -17,18 +17,23 @@ bool has_panels() {
 
 void pack_panel(Matrix<const Bf16> matrix, int member, int first_col, TwoRows* panel) {
   static constexpr Bf16 kZeros[kPanelCols] = {};
-  const auto pack = [&](int cols) {
-    for (int row = 0; row < matrix.rows; row += 2) {
-      const Bf16* const low = matrix[member * matrix.rows + row] + first_col;
-      const Bf16* const high = row + 1 < matrix.rows ? low + matrix.stride() : kZeros;
-      uint32_t* const pairs = panel[row / 2].pairs;
+  vectorised([=] {
+    const size_t stride = matrix.stride();
+    const Bf16* const first = matrix.member(member) + first_col;
+    const auto pack = [=, rows = matrix.rows](int cols) {
+      for (int row = 0; row < rows; row += 2) {
+        const Bf16* const low = first + row * stride;
+        const Bf16* const high = row + 1 < rows ? low + stride : kZeros;
+        uint32_t* const pairs = panel[row / 2].pairs;
 #pragma omp simd
-      for (int j = 0; j < cols; ++j) pairs[j] = low[j].bits | uint32_t{high[j].bits} << 16;
-      std::fill(pairs + cols, pairs + kPanelCols, 0);
-    }
-  };
-  const int cols = matrix.stride() - first_col;
-  vectorised([&] { cols >= kPanelCols ? pack(kPanelCols) : pack(cols); });
+        for (int j = 0; j < cols; ++j) pairs[j] = low[j].bits | uint32_t{high[j].bits} << 16;
+        std::fill(pairs + cols, pairs + kPanelCols, 0);
+      }
+    };
+    // A constant count leaves no loop within a row.
+    const size_t left = stride - first_col;
+    left >= kPanelCols ? pack(kPanelCols) : left == 24 ? pack(24) : left == 16 ? pack(16) : pack(8);
+  });
 }
 
 #ifdef __x86_64__

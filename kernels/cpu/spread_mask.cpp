@@ -1,26 +1,42 @@
 #include "kernels/spread_mask.hpp"
 
-#include "kernels/cpu/loops.hpp"
+#include "kernels/cpu/look_up.hpp"
 
 namespace fillnet {
 
 void run_on_cpu(const SpreadMask& k, Share share) {
-  cpu::for_each_row(share, k.mask, [&](int, int row) {
-    const float* const chances = k.chances[row];
-    const int* const cells = k.cell_of_feature.data;
-    float* const mask = k.mask[row];
+  cpu::for_each_block(share, k.mask, 64, [&](int, int first, int last) {
+    const cpu::LookUp look_up(k.cell_of_feature, k.chances.stride());
     const int cols = k.mask.cols;
-    cpu::with_constant(cols == k.chances.cols, [&](auto one_each) {
+    for (int row = first; row < last; ++row) {
+      float* const mask = k.mask[row];
+      look_up(k.chances[row], mask);
 #pragma omp simd
-      for (int j = 0; j < cols; ++j) mask[j] = stretched(chances[one_each ? j : cells[j]]);
-    });
+      for (int j = 0; j < cols; ++j) mask[j] = stretched(mask[j]);
+    }
   });
 }
 
 void run_on_cpu(const SpreadMaskBackward& k, Share share) {
   cpu::with_type(k.chance_gradients, [&](auto gradients) {
     cpu::for_each_row(share, gradients, [&](int, int row) {
-      for (int cell = 0; cell < gradients.cols; ++cell) gradients[row][cell] = k.at(row, cell);
+      const SpreadMaskBackward kernel = k;
+      const int features = k.values.cols;
+      float* const sums = cpu::scratch<float>(features);
+#pragma omp simd
+      for (int j = 0; j < features; ++j) sums[j] = kernel.of_feature(row, j);
+
+      // Every cell has a feature, so its sum overwrites only those that have been added.
+      const int* const firsts = k.first_feature.data;
+      for (int cell = 0; features > gradients.cols && cell < gradients.cols; ++cell) {
+        float sum = sums[firsts[cell]];
+        for (int j = firsts[cell] + 1; j < firsts[cell + 1]; ++j) sum += sums[j];
+        sums[cell] = sum;
+      }
+      auto* const to = gradients[row];
+#pragma omp simd
+      for (int cell = 0; cell < gradients.cols; ++cell)
+        to[cell] = kernel.of_cell(row, cell, sums[cell]);
     });
   });
 }

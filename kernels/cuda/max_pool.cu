@@ -11,7 +11,9 @@ struct SquareOfQuads {
   Quad a, b, c, d;
 
   __device__ SquareOfQuads(ImageSize size, const Operand& input, int2 pooled) {
-    const PoolSquare square(size, pooled.y / size.channels);
+    const int pixel = pooled.y / size.channels;
+    const int across = divide_up(size.width, 2);
+    const PoolSquare square(size, pixel / across, pixel % across);
     const size_t start = static_cast<size_t>(pooled.x) * input.stride() + pooled.y % size.channels;
     FILLNET_UNROLL
     for (int corner = 0; corner < 4; ++corner) places[corner] = start + square.corners[corner];
@@ -36,12 +38,12 @@ __global__ void max_pool_backward(MaxPoolBackward k) {
   if (!at.inside) return;
   const SquareOfQuads s(k.size, k.input, at.row_and_col(k.output_gradient));
   const Quad from = load(k.output_gradient, at.in_matrix);
+  float to[4][4];  // by channel and corner
+  for (int i = 0; i < 4; ++i) hand_to_largest(from[i], s.a[i], s.b[i], s.c[i], s.d[i], to[i]);
   FILLNET_UNROLL
   for (int corner = 3; corner >= 0; --corner) {  // a pixel named twice keeps its first result
-    Quad to;
-    for (int i = 0; i < 4; ++i)
-      to[i] = first_largest(s.a[i], s.b[i], s.c[i], s.d[i]) == corner ? from[i] : 0;
-    store(k.input_gradient, s.places[corner], to);
+    store(k.input_gradient, s.places[corner],
+          {to[0][corner], to[1][corner], to[2][corner], to[3][corner]});
   }
 }
 

@@ -20,9 +20,14 @@ __global__ void spread_mask_backward(SpreadMaskBackward k) {
   const Place at = my_quad(k.chances);
   if (!at.inside) return;
   const auto [row, col] = at.row_and_col(k.chances);
-  Quad gradients;
+  const int in_all = at.member * k.chances.rows + row;
+  const int* const firsts = k.first_feature.data + col;
+  Quad gradients{};
   for (int i = 0; i < 4; ++i) {
-    gradients[i] = col + i < k.chances.cols ? k.at(at.member * k.chances.rows + row, col + i) : 0;
+    if (col + i >= k.chances.cols) continue;
+    float sum = 0;
+    for (int j = firsts[i]; j < firsts[i + 1]; ++j) sum += k.of_feature(in_all, j);
+    gradients[i] = k.of_cell(in_all, col + i, sum);
   }
   store(k.chance_gradients, at.in_matrix, gradients);
 }
