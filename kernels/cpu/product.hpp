@@ -19,6 +19,12 @@ struct Block {
   Block some_rows(int skipped, int count) const {
     return {member, first_row + skipped, std::min(count, rows - skipped), first_col, cols};
   }
+
+  int padded_cols() const { return Shape{.cols = cols}.stride(); }
+  size_t start_in(Shape matrix) const {
+    return member * matrix.member_size() + static_cast<size_t>(first_row) * matrix.stride() +
+           first_col;
+  }
 };
 
 // Writes the block of the product to `to`, whose rows are `to_stride` elements apart.
