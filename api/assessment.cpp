@@ -38,8 +38,7 @@ class ErrorSum {
 // Each column's mean or mode. The model sees an ordered category as a number.
 std::vector<double> typical_values(const Data& data, const Binding& binding,
                                    const ModelCard& card) {
-  std::vector<double> typical;
-  for (const ColumnSummary& summary : summarise_columns(data)) typical.push_back(summary.typical);
+  std::vector<double> typical = TypicalValues(data.schema).add(data).take();
   for (int m = 0; m < data.columns(); ++m) {
     const Column& column = card.columns[binding.link(m).k];
     if (column.role != Role::ordered) continue;

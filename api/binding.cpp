@@ -36,7 +36,7 @@ Schema model_schema(const ModelCard& card) {
     if (is_modelled(column.role)) schema.levels.push_back(model_levels(column));
   }
   if (card.image && !schema.levels.empty()) {
-    schema.levels.resize(size_t{1} * card.image->height * card.image->width * card.image->channels);
+    schema.levels.resize(card.image->values());
   }
   return schema;
 }
@@ -54,10 +54,6 @@ Binding::Binding(const ModelCard& card, const Frame& frame)
   match(frame);
   for (int k = 0; k < std::ssize(card.columns); ++k) {
     if (is_modelled(card.columns[k].role)) links_.push_back({k, positions_[k]});
-  }
-  // Every pixel is a cell of the one column.
-  for (auto m = static_cast<int>(links_.size()); m < schema_.columns(); ++m) {
-    links_.push_back({0, positions_[0] < 0 ? -1 : m});
   }
 }
 
@@ -108,18 +104,28 @@ void Binding::match_levels(size_t k, const Column& present) {
   }
 }
 
+bool Binding::has_hole(const Frame& frame, int row) const {
+  for (int m = 0; m < schema_.columns(); ++m) {
+    if (link(m).j >= 0 && frame.has_hole(row, link(m).j)) return true;
+  }
+  return false;
+}
+
 void Binding::append_row(const Frame& frame, int row, Data& data) const {
   const auto cells = frame.data[row];
-  for (const auto& [k, j] : links_) {
+  const size_t first = data.values.size();
+  data.values.resize(first + schema_.columns());
+  for (int m = 0; m < schema_.columns(); ++m) {
+    const auto [k, j] = link(m);
     const double value = j < 0 ? kHole : cells[j];
     const bool is_level = !to_model_[k].empty() && !is_hole(value);
-    data.values.push_back(is_level ? to_model_[k].at(static_cast<size_t>(value)) : value);
+    data.values[first + m] = is_level ? to_model_[k].at(static_cast<size_t>(value)) : value;
   }
 }
 
 Data Binding::gather_all(const Frame& frame) const {
   Data data{schema_};
-  data.values.reserve(frame.rows() * links_.size());
+  data.values.reserve(frame.rows() * schema_.levels.size());
   for (int i = 0; i < frame.rows(); ++i) append_row(frame, i, data);
   return data;
 }
@@ -130,8 +136,7 @@ void Binding::for_each_chunk(
   Data chunk{schema_};
   const int count = frame.rows();
   for (int i = 0; i < count; ++i) {
-    if (std::ranges::any_of(links_,
-                            [&](Link link) { return link.j >= 0 && frame.has_hole(i, link.j); })) {
+    if (has_hole(frame, i)) {
       rows.push_back(i);
       append_row(frame, i, chunk);
     }

@@ -25,7 +25,8 @@ class Binding {
     int k;
     int j;  // a cell of the frame's row, or -1
   };
-  Link link(int m) const { return links_[m]; }
+  // Every pixel is a cell of an image's one column.
+  Link link(int m) const { return card_.image ? Link{0, positions_[0] < 0 ? -1 : m} : links_[m]; }
 
   // Rows as the model sees them. A category that it never saw is a hole to it.
   Data gather_all(const Frame&) const;
@@ -45,12 +46,13 @@ class Binding {
  private:
   void match(const Frame&);
   void match_levels(size_t k, const Column& present);
+  bool has_hole(const Frame&, int row) const;
   void append_row(const Frame&, int row, Data&) const;
 
   const ModelCard& card_;
   Schema schema_;
   std::vector<int> positions_;
-  std::vector<Link> links_;
+  std::vector<Link> links_;                    // of a table
   std::vector<std::vector<double>> to_model_;  // per k: for each of the frame's categories
   std::vector<std::vector<double>> to_frame_;  // per k: for each of the model's
 };

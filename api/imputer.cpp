@@ -8,7 +8,6 @@
 #include "io/output.hpp"
 #include "io/text.hpp"
 #include "missingness/unseen_pixels.hpp"
-#include "models/mixture/tiles.hpp"
 
 namespace fillnet {
 namespace {
@@ -20,7 +19,7 @@ constexpr uint64_t kGoldenRatio = 0x9E3779B97F4A7C15;
 void check_method_takes(const Data& data, const std::string& method, const Settings& settings) {
   constexpr int kMostValues = 1 << 20;
   if (!data.schema.image || data.columns() <= kMostValues || method == "mean") return;
-  if (method == "mixture" && mixture::uses_tiles(data, settings)) return;
+  if (works_in_tiles(method, data, settings)) return;
   fail("images of more than {} values need --method mixture with --network conv",
        with_commas(kMostValues));
 }

@@ -29,11 +29,10 @@ int within(const char* option, int value, int low, int high) {
 }  // namespace
 
 Settings settings_of(const ImputeOptions& options) {
-  constexpr int kMostSteps = 1'000'000'000;
   const auto rate = static_cast<float>(options.learning_rate);
   if (rate < 0 || !std::isfinite(rate)) fail("learning_rate must be above 0, such as 1e-3");
   if (options.epochs > 0 && options.steps > 0) fail("give epochs or steps, and not both");
-  for (const int width : options.hidden) within("a hidden width", width, 1, 100'000);
+  for (const int width : options.hidden) within("a hidden width", width, 1, kMostWidth);
   return {.effort = choose("effort", options.effort, kEffortWords),
           .epochs = within("epochs", options.epochs, 0, kMostSteps),
           .steps = within("steps", options.steps, 0, kMostSteps),
@@ -44,14 +43,14 @@ Settings settings_of(const ImputeOptions& options) {
           .network = options.network.empty() ? Architecture::automatic
                                              : choose("network", options.network, kNetworkWords),
           .seed = options.seed,
-          .draws = within("draws", options.draws, 0, 10'000),
+          .draws = within("draws", options.draws, 0, kMostDraws),
           .also_draws = options.also_draws};
 }
 
 DeviceOptions device_of(const ImputeOptions& options) {
   return {choose("device", options.device, kDeviceWords),
           choose("precision", options.precision, kPrecisionWords),
-          within("threads", options.threads, 0, 1024)};
+          within("threads", options.threads, 0, kMostThreads)};
 }
 
 }  // namespace fillnet

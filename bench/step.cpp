@@ -234,7 +234,7 @@ int main(int argc, char** argv) {
     app.add_option("--widths", widths,
                    "A denoising autoencoder to time in place of the usual steps")
         ->delimiter(',')
-        ->check(between(1, 100'000))
+        ->check(between(1, kMostWidth))
         ->excludes("FILTER")
         ->type_name("N,N");
     app.add_option("--batch", batch, "Its rows in a step")

@@ -17,7 +17,7 @@ ConvBlock::ConvBlock(Parameters& parameters, const std::string& name, const Desi
     : stream_(parameters.stream()),
       design_(design),
       convolution_(parameters, name, convolution_of(design), max_rows, scratch) {
-  const ImageSize size = design.convolution.output();
+  const ImageShape size = design.convolution.output();
   const Shape shape{1, max_rows, size.values()};
   activated_ = {stream_, shape, stream_.uses_bf16() && !last};
   gradient_ = {stream_, shape};

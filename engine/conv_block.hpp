@@ -21,9 +21,9 @@ class ConvBlock {
     bool pools = false;
     bool takes_tangents = false;
 
-    ImageSize output() const {
-      const ImageSize size = convolution.output();
-      return pools ? size.halved(size.channels) : size;
+    ImageShape output() const {
+      const ImageShape size = convolution.output();
+      return pools ? size.halved() : size;
     }
   };
 

@@ -7,7 +7,7 @@ namespace fillnet {
 ConvLayers ConvCritic::layers(const Design& design) {
   constexpr int kLeastPixels = 4;  // normalising fewer would leave next to nothing of them
   ConvLayers layers;
-  ImageSize size = design.image;
+  ImageShape size = design.image;
   for (int level = 0; level < design.depth; ++level) {
     const Windows windows = halving(size, channels_at(level, design.width), 5);
     size = windows.coarse;

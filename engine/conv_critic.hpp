@@ -11,7 +11,7 @@ class ConvCritic : public ConvNetwork<Critic> {
  public:
   struct Design {
     std::string name;
-    ImageSize image;
+    ImageShape image;
     int depth = 4;   // how many halvings
     int width = 64;  // see channels_at
     int max_rows = 0;

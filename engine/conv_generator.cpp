@@ -8,7 +8,7 @@ ConvLayers ConvGenerator::layers(const Design& design) {
   using Norm = ConvBlock::Norm;
   if (design.depth < 1) throw std::logic_error("a generator needs a depth of 1 or more");
   ConvLayers layers;  // from the image back to the latent
-  ImageSize size = design.image;
+  ImageShape size = design.image;
   for (int level = 0; level < design.depth; ++level) {
     const Windows windows = halving(size, channels_at(level, design.width), 5);
     layers.push_back({.convolution = {.windows = windows, .transposed = true},

@@ -12,7 +12,7 @@ class ConvGenerator : public ConvNetwork<Network> {
   struct Design {
     std::string name;
     int latent = 128;
-    ImageSize image;
+    ImageShape image;
     int depth = 4;   // how many doublings
     int width = 64;  // see channels_at
     Activation last = Activation::sigmoid();

@@ -22,12 +22,12 @@ constexpr int channels_at(int level, int width) {
 
 // Square windows, two pixels apart. An odd side rounds up, so any size can be halved any number of
 // times.
-constexpr Windows halving(ImageSize fine, int channels, int side) {
-  return {fine, fine.halved(channels), side, side, 2, (side - 1) / 2};
+constexpr Windows halving(ImageShape fine, int channels, int side) {
+  return {fine, fine.halved().with_channels(channels), side, side, 2, (side - 1) / 2};
 }
 
 // One window over the whole image, which makes a fully-connected layer.
-constexpr Windows whole_image(ImageSize fine, int outputs) {
+constexpr Windows whole_image(ImageShape fine, int outputs) {
   return {fine, {1, 1, outputs}, fine.height, fine.width};
 }
 

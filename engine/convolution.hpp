@@ -16,8 +16,8 @@ class Convolution {
     bool has_bias = true;
     float initial_scale = 1;  // weights start within this / sqrt(inputs of a unit) of zero
 
-    ImageSize input() const { return transposed ? windows.coarse : windows.fine; }
-    ImageSize output() const { return transposed ? windows.fine : windows.coarse; }
+    ImageShape input() const { return transposed ? windows.coarse : windows.fine; }
+    ImageShape output() const { return transposed ? windows.fine : windows.coarse; }
   };
 
   // `scratch` is the kernels', and all the layers of a network can share it.

@@ -5,10 +5,10 @@
 namespace fillnet {
 namespace {
 
-ConvBlock::Design pooled_convolution(ImageSize input, int channels, int padding) {
+ConvBlock::Design pooled_convolution(ImageShape input, int channels, int padding) {
   constexpr int kSide = 5;
   const int lost = kSide - 1 - 2 * padding;
-  const ImageSize output{input.height - lost, input.width - lost, channels};
+  const ImageShape output{input.height - lost, input.width - lost, channels};
   return {.convolution = {{input, output, kSide, kSide, 1, padding}},
           .activation = Activation::relu(),
           .pools = true};
@@ -18,7 +18,7 @@ ConvBlock::Design pooled_convolution(ImageSize input, int channels, int padding)
 
 ConvLayers LeNet::layers(const Design& design) {
   const ConvBlock::Design first = pooled_convolution(design.image, 16, 2);
-  const ImageSize halved = first.output();
+  const ImageShape halved = first.output();
   const bool can_shrink = std::min(halved.height, halved.width) >= 12;
   const ConvBlock::Design second = pooled_convolution(halved, 32, can_shrink ? 0 : 2);
   const ConvBlock::Design hidden{.convolution = {whole_image(second.output(), kFeatures)},

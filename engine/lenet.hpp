@@ -12,7 +12,7 @@ class LeNet : public ConvNetwork<Network> {
 
   struct Design {
     std::string name;
-    ImageSize image;
+    ImageShape image;
     int classes = 0;
     int max_rows = 0;
   };

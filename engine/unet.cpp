@@ -9,7 +9,7 @@ namespace {
 
 using Norm = ConvBlock::Norm;
 
-ConvBlock::Design refinement(ImageSize input, int channels) {
+ConvBlock::Design refinement(ImageShape input, int channels) {
   return {.convolution = {{input, input.with_channels(channels), 3, 3, 1, 1}},
           .norm = Norm::batch,
           .activation = Activation::relu()};
@@ -21,7 +21,7 @@ ConvBlock::Design refinement(ImageSize input, int channels) {
 ConvLayers UNet::layers(const Design& design) {
   if (design.depth < 1) throw std::logic_error("a U-Net needs a depth of 1 or more");
   ConvLayers down, up;  // both from the top
-  ImageSize size = design.input;
+  ImageShape size = design.input;
   for (int level = 0; level < design.depth; ++level) {
     const bool top = level == 0;
     const bool lowest = level + 1 == design.depth;
@@ -31,7 +31,7 @@ ConvLayers UNet::layers(const Design& design) {
                     .activation = lowest ? Activation::relu() : Activation::leaky(0.2f)});
 
     size = windows.coarse;
-    const ImageSize joined = size.with_channels(lowest ? size.channels : 2 * size.channels);
+    const ImageShape joined = size.with_channels(lowest ? size.channels : 2 * size.channels);
     if (top) windows.fine.channels = design.output_channels;
     if (!design.refines) windows.coarse = joined;
     up.push_back({.convolution = {.windows = windows,
@@ -52,7 +52,7 @@ UNet::UNet(Stream& stream, const Design& design, Random random)
   const ConvLayers all = layers(design);
   const size_t per_level = design.refines ? 2 : 1;
   for (size_t source = per_level - 1; source + 1 < all.size() / 2; source += per_level) {
-    const ImageSize size = all[source].output();
+    const ImageShape size = all[source].output();
     const Shape shape{1, design.max_rows, 2 * size.values()};
     skips_[all.size() - 1 - source] = {source, size.channels, {stream, shape}, {stream, shape}};
   }

@@ -13,7 +13,7 @@ class UNet : public ConvNetwork<Network> {
  public:
   struct Design {
     std::string name;
-    ImageSize input;
+    ImageShape input;
     int output_channels = 1;
     int depth = 5;   // how many halvings
     int width = 64;  // see channels_at

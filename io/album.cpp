@@ -39,7 +39,7 @@ ImageShape common_shape(const Album& album) {
     shape.channels = std::max(shape.channels, picture.colours());
   }
   check_image_size(album.files.size(), shape.height, shape.width, shape.channels);
-  check_cells(album.files.size(), size_t{1} * shape.height * shape.width * shape.channels);
+  check_cells(album.files.size(), shape.values());
   return shape;
 }
 
@@ -102,7 +102,7 @@ Frame read_frame(const Album& album, const ReadOptions& options) {
   }
   const ImageShape shape = common_shape(album);
   std::vector<double> values;
-  values.reserve(album.files.size() * shape.height * shape.width * shape.channels);
+  values.reserve(album.files.size() * shape.values());
   for (const Album::File& file : album.files) {
     const Picture picture = decode_file(file, decode_png);
     for (size_t at = 0; at < picture.samples.size(); at += picture.shape.channels) {

@@ -128,16 +128,19 @@ int model_levels(const Column& column) {
 }
 
 std::vector<size_t> count_holes(const Frame& frame) {
-  std::vector<size_t> holes(frame.width());
+  std::vector<size_t> holes(frame.columns.size());
   const int rows = frame.rows();
   for (int i = 0; i < rows; ++i) {
     const auto row = frame.data[i];
+    if (frame.is_images()) {
+      holes[0] += std::ranges::count_if(row, is_hole);
+      continue;
+    }
     for (size_t j = 0; j < row.size(); ++j) holes[j] += static_cast<size_t>(is_hole(row[j]));
   }
   for (size_t cell = 0; cell < frame.kept.size(); ++cell) {
     if (frame.kept[cell]) --holes[cell % holes.size()];
   }
-  if (frame.is_images()) return {std::accumulate(holes.begin(), holes.end(), size_t{0})};
   return holes;
 }
 

@@ -24,7 +24,8 @@ void check_cells(size_t rows, size_t columns) {
          with_commas(columns), with_commas(kMaxCells));
   }
   // Linux grants more memory than it has, and then kills the process without a word.
-  const size_t needed = rows * columns * sizeof(double);
+  constexpr size_t kWorkingRows = 6;  // which count where a row is a photograph
+  const size_t needed = (rows + kWorkingRows) * columns * sizeof(double);
   const auto present = static_cast<size_t>(sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE));
   if (needed > present) {
     fail("its cells need {} MiB of memory, and this machine has {} MiB", with_commas(needed / kMiB),

@@ -164,7 +164,7 @@ void check(const ModelCard& card) {
     if (card.columns.size() != 1 || !card.columns[0].levels.empty()) refuse_card();
     if (std::min({image->height, image->width, image->channels}) < 1) refuse_card();
     check_image_size(1, image->height, image->width, image->channels);
-    const int cells = image->height * image->width * image->channels;
+    const int cells = image->values();
     for (const int cell : card.unseen_pixels) {
       if (cell < 0 || cell >= cells) refuse_card();
     }

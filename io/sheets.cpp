@@ -31,7 +31,7 @@ std::string base64(std::string_view bytes) {
 template <class ColourAt>
 std::string image_tag(const ImageShape& shape, std::string_view description, ColourAt colour_at) {
   Picture picture{{shape.height, shape.width, 3}};
-  for (int pixel = 0; pixel < shape.height * shape.width; ++pixel) {
+  for (int pixel = 0; pixel < shape.pixels(); ++pixel) {
     for (const double sample : colour_at(pixel * shape.channels)) {
       picture.samples.push_back(std::lround(std::clamp(sample, 0.0, 255.0)));
     }

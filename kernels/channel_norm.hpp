@@ -16,7 +16,7 @@
 // The sums come from PixelSums. Memory-bound.
 #pragma once
 
-#include "kernels/image_size.hpp"
+#include "kernels/image_shape.hpp"
 #include "kernels/layer_norm.hpp"
 
 namespace fillnet {

@@ -13,22 +13,22 @@
 #pragma once
 
 #include "kernels/backend.hpp"
-#include "kernels/image_size.hpp"
+#include "kernels/image_shape.hpp"
 
 namespace fillnet {
 
 // Coarse pixel (y, x) has the window whose corner is (y, x) * stride - padding. Whatever it covers
 // outside the fine image is zero, so the two sizes need not fit each other exactly.
 struct Windows {
-  ImageSize fine;    // with any number of channels
-  ImageSize coarse;  // whose channels must suit by_pixel
+  ImageShape fine;    // with any number of channels
+  ImageShape coarse;  // whose channels must suit by_pixel
   int height = 1;
   int width = 1;
   int stride = 1;
   int padding = 0;
 
   // A patch is laid out as an image. W has a row for each of its values.
-  constexpr ImageSize patch() const { return {height, width, fine.channels}; }
+  constexpr ImageShape patch() const { return {height, width, fine.channels}; }
   constexpr Shape patches(int images) const {
     return {1, images * coarse.pixels(), patch().values()};
   }

@@ -4,7 +4,7 @@
 #pragma once
 
 #include "kernels/backend.hpp"
-#include "kernels/image_size.hpp"
+#include "kernels/image_shape.hpp"
 
 namespace fillnet {
 
@@ -13,7 +13,7 @@ struct PoolSquare {
   int corners[4];
 
   // `y` and `x` are the square's place in the pooled image.
-  constexpr PoolSquare(ImageSize fine, int y, int x) : corners() {
+  constexpr PoolSquare(ImageShape fine, int y, int x) : corners() {
     const int below = 2 * y + 1 < fine.height ? 2 * y + 1 : 2 * y;
     const int right = 2 * x + 1 < fine.width ? 2 * x + 1 : 2 * x;
     corners[0] = fine.at(2 * y, 2 * x);
@@ -43,13 +43,13 @@ FILLNET_HOST_DEVICE inline void hand_to_largest(float gradient, float a, float b
 // All matrices have one type, one member, and a row for each image. The channels are a multiple of
 // kChannelMultiple.
 struct MaxPool {
-  ImageSize size;  // of the input
+  ImageShape size;  // of the input
   Operand input;
   Operand output;
 };
 
 struct MaxPoolBackward {
-  ImageSize size;
+  ImageShape size;
   Operand input;
   Operand output_gradient;
   Operand input_gradient;

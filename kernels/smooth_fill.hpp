@@ -14,18 +14,18 @@
 #pragma once
 
 #include "kernels/backend.hpp"
-#include "kernels/image_size.hpp"
+#include "kernels/image_shape.hpp"
 
 namespace fillnet {
 
 // One level of one image's pyramid. The next, of half the size, follows it in memory.
 struct PyramidLevel {
-  ImageSize size;
+  ImageShape size;
   float* pairs;  // w v and w, for each value
 
   constexpr bool is_last() const { return size.pixels() == 1; }
   constexpr PyramidLevel next() const {
-    return {size.halved(size.channels), pairs + ptrdiff_t{2} * size.values()};
+    return {size.halved(), pairs + ptrdiff_t{2} * size.values()};
   }
   constexpr float* at(int y, int x, int channel) const {
     return pairs + ptrdiff_t{2} * (size.at(y, x) + channel);
@@ -75,14 +75,14 @@ struct PyramidLevel {
 
 // All matrices have one member, and a row for each image.
 struct SmoothFill {
-  ImageSize size;
+  ImageShape size;
   Matrix<const float> shown;  // from 0 to 1, or NaN
   Matrix<float> pyramids;     // scratch space, of pyramid_floats(size) columns
   Operand features;           // for each value, +-1/2 for whether it is shown, and 2 v - 1
   Matrix<float> logits;       // of v, drawn in a little from 0 and 1
 
-  static constexpr int pyramid_floats(ImageSize size) {
-    return 2 * size.values() + (size.pixels() > 1 ? pyramid_floats(size.halved(size.channels)) : 0);
+  static constexpr int pyramid_floats(ImageShape size) {
+    return 2 * size.values() + (size.pixels() > 1 ? pyramid_floats(size.halved()) : 0);
   }
 
   static constexpr void start(float value, float* pair) {

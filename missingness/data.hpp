@@ -7,19 +7,12 @@
 #include <span>
 #include <vector>
 
+#include "kernels/image_shape.hpp"
+
 namespace fillnet {
 
 inline constexpr double kHole = std::numeric_limits<double>::quiet_NaN();
 inline bool is_hole(double value) { return std::isnan(value); }
-
-// A row that is an image holds its pixels line by line, with a pixel's channels side by side.
-struct ImageShape {
-  int height = 0;
-  int width = 0;
-  int channels = 1;
-
-  bool operator==(const ImageShape&) const = default;
-};
 
 struct Schema {
   std::vector<int> levels;  // per column: 0 for a number, else how many categories it has

@@ -8,11 +8,15 @@
 
 namespace fillnet {
 
-std::vector<HeldOutCell> AutoencoderModel::fit(const Data& data, const Settings& settings,
-                                               const Monitor& monitor) {
+void AutoencoderModel::check_network(const Settings& settings) {
   if (settings.network == Architecture::conv) {
     throw std::runtime_error("this method has no convolutional networks");
   }
+}
+
+std::vector<HeldOutCell> AutoencoderModel::fit(const Data& data, const Settings& settings,
+                                               const Monitor& monitor) {
+  check_network(settings);
   return fit(data, choose_recipe(data, Encoding::features_of(schema_), settings), settings.seed,
              monitor);
 }

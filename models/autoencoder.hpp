@@ -14,6 +14,9 @@ class AutoencoderModel : public Model {
   AutoencoderModel(Schema schema, const DeviceOptions& device)
       : schema_(std::move(schema)), device_(device) {}
 
+  // Throws if convolutions are asked for.
+  static void check_network(const Settings&);
+
   std::vector<HeldOutCell> fit(const Data&, const Settings&, const Monitor&) override;
   std::vector<HeldOutCell> fit(const Data&, const Recipe&, uint64_t seed, const Monitor&);
   void fill(Data&) override;

@@ -21,7 +21,6 @@ class ImageClassifier {
  private:
   Stream& stream_;
   LeNet network_;
-  Buffer<float> batch_;
   OperandBuffer input_;
 };
 

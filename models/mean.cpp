@@ -1,44 +1,16 @@
 #include "models/mean.hpp"
 
-#include <algorithm>
 #include <stdexcept>
 
 #include "missingness/columns.hpp"
 
 namespace fillnet {
-namespace {
-
-std::vector<double> typical_of_all(const Schema& schema, const Shares& shares) {
-  std::vector<double> sums(schema.columns());
-  std::vector<std::vector<double>> counts;  // of each category, or of a number's values
-  for (const int levels : schema.levels) counts.emplace_back(std::max(levels, 1));
-  shares.for_each_piece([&](const Data& piece) {
-    for (int i = 0, rows = piece.rows(); i < rows; ++i) {
-      const auto row = piece[i];
-      for (size_t j = 0; j < row.size(); ++j) {
-        if (is_hole(row[j])) continue;
-        sums[j] += row[j];
-        ++counts[j][schema.levels[j] > 0 ? static_cast<size_t>(row[j]) : 0];
-      }
-    }
-  });
-  std::vector<double> typical;
-  for (int j = 0; j < schema.columns(); ++j) {
-    const auto mode = static_cast<double>(std::ranges::max_element(counts[j]) - counts[j].begin());
-    typical.push_back(schema.levels[j] > 0 ? mode : sums[j] / std::max(counts[j][0], 1.));
-  }
-  return typical;
-}
-
-}  // namespace
 
 std::vector<HeldOutCell> Mean::fit(const Data& data, const Settings& settings, const Monitor&) {
-  if (settings.shares.count > 1) {
-    typical_ = typical_of_all(schema_, settings.shares);
-    return {};
-  }
-  typical_.clear();
-  for (const ColumnSummary& column : summarise_columns(data)) typical_.push_back(column.typical);
+  TypicalValues typical(schema_);
+  const auto add = [&](const Data& piece) { typical.add(piece); };
+  settings.shares.count > 1 ? settings.shares.for_each_piece(add) : add(data);
+  typical_ = typical.take();
   return {};
 }
 

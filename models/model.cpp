@@ -22,6 +22,10 @@ const std::vector<std::string>& method_names() {
   return names;
 }
 
+bool works_in_tiles(const std::string& method, const Data& images, const Settings& settings) {
+  return method == "mixture" && mixture::uses_tiles(images, settings);
+}
+
 std::unique_ptr<Model> make_model(const std::string& method, const Schema& schema,
                                   const DeviceOptions& device) {
   if (method == "mixture" && schema.image)

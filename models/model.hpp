@@ -97,6 +97,10 @@ class Model {
 // The first is the default.
 const std::vector<std::string>& method_names();
 
+// Whether the method would cut these images into tiles. It can then learn from a single one, of any
+// size.
+bool works_in_tiles(const std::string& method, const Data& images, const Settings&);
+
 std::unique_ptr<Model> make_model(const std::string& method, const Schema&, const DeviceOptions&);
 
 }  // namespace fillnet

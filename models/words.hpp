@@ -1,4 +1,5 @@
-// The words by which users choose settings, on the command line and from programs.
+// The words by which users choose settings, and the bounds on their numbers, on the command line
+// and from programs.
 #pragma once
 
 #include <string>
@@ -8,6 +9,11 @@
 #include "models/model.hpp"
 
 namespace fillnet {
+
+inline constexpr int kMostSteps = 1'000'000'000;  // or epochs, or rows in a batch
+inline constexpr int kMostWidth = 100'000;
+inline constexpr int kMostDraws = 10'000;
+inline constexpr int kMostThreads = 1024;
 
 template <class T>
 using Words = std::vector<std::pair<std::string, T>>;

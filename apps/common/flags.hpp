@@ -61,7 +61,6 @@ inline void add_network_flag(CLI::App& app, Architecture& network) {
 
 // How large the networks are, and how long they train.
 inline void add_size_flags(CLI::App& app, Settings& settings) {
-  constexpr int kMostSteps = 1'000'000'000;
   add_choice(app, "--effort", settings.effort, kEffortWords,
              "Trades time for accuracy (default: normal)");
   const auto add_count = [&](const char* flag, int& count, const char* help) {
@@ -73,7 +72,7 @@ inline void add_size_flags(CLI::App& app, Settings& settings) {
   app.add_option("--hidden", settings.hidden, "The widths of the hidden layers")
       ->delimiter(',')
       ->allow_extra_args(false)
-      ->check(between(1, 100'000))
+      ->check(between(1, kMostWidth))
       ->type_name("N,N");
   app.add_option("--lr", settings.learning_rate, "The learning rate")
       ->check([](const std::string& text) -> std::string {
@@ -95,7 +94,7 @@ inline void add_device_flags(CLI::App& app, DeviceOptions& options) {
   add_choice(app, "--precision", options.precision, kPrecisionWords,
              "The operands of matrix products");
   app.add_option("--threads", options.threads, "CPU threads (default: every core)")
-      ->check(between(1, 1024))
+      ->check(between(1, kMostThreads))
       ->type_name("N");
 }
 

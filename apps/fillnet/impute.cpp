@@ -4,7 +4,6 @@
 #include "io/report.hpp"
 #include "io/safetensors.hpp"
 #include "io/text.hpp"
-#include "models/mixture/tiles.hpp"
 
 namespace fillnet {
 namespace {
@@ -21,7 +20,7 @@ void check_paths(const ImputeArguments& arguments) {
 bool needs_a_model(const Dataset& dataset, const ImputeArguments& arguments) {
   const Frame& frame = dataset.frame;
   if (frame.is_images() && dataset.rows() == 1 && arguments.draws == 0 &&
-      !(arguments.method == "mixture" && mixture::uses_tiles(frame.data, arguments.settings))) {
+      !works_in_tiles(arguments.method, frame.data, arguments.settings)) {
     return false;  // neighbours fill it
   }
   for (size_t j = 0; j < frame.columns.size(); ++j) {

@@ -82,7 +82,7 @@ void add_impute(CLI::App& parent, ImputeArguments& arguments) {
       app.add_option("--model", arguments.model, "Apply a saved model, and do not train")
           ->type_name("FILE");
   app.add_option("-m", arguments.draws, "Write N random draws, for multiple imputation")
-      ->check(between(1, 10'000))
+      ->check(between(1, kMostDraws))
       ->type_name("N");
   app.add_option("--report", arguments.report, "Also write a page of charts")
       ->type_name("FILE.html");
@@ -106,7 +106,7 @@ void add_train(CLI::App& parent, TrainArguments& arguments) {
   app.add_option("-o,--output", arguments.output, "The model file")->required()->type_name("MODEL");
   app.add_option("-m", arguments.settings.draws,
                  "Train only for N draws, or with 0 only for best guesses")
-      ->check(between(0, 10'000))
+      ->check(between(0, kMostDraws))
       ->type_name("N");
   add_run_flags(app, arguments);
   app.callback([&app, &arguments] {

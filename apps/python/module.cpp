@@ -218,7 +218,7 @@ void bind_model(nb::module_& module) {
       .def_prop_ro("method", [](const PythonModel& model) { return model.card().method; })
       .def_prop_ro("pixels", [](const PythonModel& model) {
         const ImageShape image = model.card().image.value_or(ImageShape{});
-        return image.height * image.width * image.channels;
+        return image.values();
       });
   module.def("train", train);
   module.def("from_bytes", [](const nb::bytes& bytes, const ImputeOptions& options) {

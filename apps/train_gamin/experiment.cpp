@@ -32,7 +32,7 @@ LabelledImages read_images(const GaminExperiment& experiment) {
 // A square's side is the one that comes nearest to the rate, and is the same in every image.
 Holes make_holes(Stream& stream, const GaminExperiment& experiment, const Data& images) {
   const ImageShape shape = images.schema.image.value();
-  const double pixels = shape.height * shape.width;
+  const double pixels = shape.pixels();
   const double side = std::round(std::sqrt((1 - experiment.rate) * pixels));
   const double amount = experiment.mechanism == Mechanism::square
                             ? std::max(std::min(shape.height, shape.width) - side, 0.)

@@ -53,6 +53,7 @@ Figures mask_figures(const Holes& simulated, const Holes& learned) {
 // The thesis's own methods follow its recipe; any other chooses for itself.
 void train(Model& model, const Data& data, const Experiment& experiment, const Monitor& monitor) {
   if (auto* autoencoder = dynamic_cast<AutoencoderModel*>(&model)) {
+    AutoencoderModel::check_network(experiment.settings);
     autoencoder->fit(data, thesis_recipe(experiment), experiment.settings.seed, monitor);
   } else {
     model.fit(data, experiment.settings, monitor);

@@ -7,7 +7,6 @@ namespace fillnet {
 namespace {
 
 constexpr int kMostEpochs = 10'000;
-constexpr int kMostWidth = 100'000;
 
 void add_experiment_flags(CLI::App& app, Experiment& experiment) {
   app.add_option("--data", experiment.data, "MNIST, Fashion-MNIST or CIFAR-10, as published")

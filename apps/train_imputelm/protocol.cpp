@@ -38,7 +38,7 @@ int imputer_epochs(const Experiment& experiment) {
 
 Strength thesis_strength(Mechanism mechanism, double level, const ImageShape& image) {
   constexpr int kPatchArea = PlaceSimulator::kPatchSide * PlaceSimulator::kPatchSide;
-  const double cells = image.height * image.width;
+  const double cells = image.pixels();
   const int side = std::min(image.height, image.width);
   switch (mechanism) {
     case Mechanism::mar:

@@ -115,7 +115,7 @@ class Patches {
   }
 
   Windows w_;
-  ImageSize padded_;
+  ImageShape padded_;
   int block_lines_;
   Matrix<T> block_;
   T* image_;
@@ -147,7 +147,7 @@ void run_on_cpu(const Convolve& k, Share share) {
 
 void run_on_cpu(const ConvolveBack& k, Share share) {
   const int images = k.fine.rows;
-  const ImageSize size = k.windows.fine;
+  const ImageShape size = k.windows.fine;
   const int count = size.at(1, 0);
   cpu::in_parallel(threads_for(share, k.windows, images), images, [&](int first, int last) {
     const Patches<float> patches(k.windows);

@@ -19,8 +19,8 @@ template <class T>
 // Calls body(the square's corners, where it lies in the pooled image), for each run of channels. A
 // run of fixed length is a few vector instructions, with no loop.
 template <int kRun, class Body>
-void for_each_run(ImageSize size, const Body& body) {
-  const ImageSize pooled = size.halved(size.channels);
+void for_each_run(ImageShape size, const Body& body) {
+  const ImageShape pooled = size.halved();
   for (int channel = 0; channel < size.channels; channel += kRun) {
     for (int y = 0; y < pooled.height; ++y) {
       for (int x = 0; x < pooled.width; ++x) {
@@ -33,7 +33,7 @@ void for_each_run(ImageSize size, const Body& body) {
 }
 
 template <int kRun, class T>
-void pool(ImageSize size, int stride, const T* input, T* output) {
+void pool(ImageShape size, int stride, const T* input, T* output) {
   for_each_run<kRun>(size, [=](const int* corners, int pooled) {
     const T *a = input + corners[0], *b = input + corners[1];
     const T *c = input + corners[2], *d = input + corners[3];
@@ -45,7 +45,7 @@ void pool(ImageSize size, int stride, const T* input, T* output) {
 }
 
 template <int kRun, class T>
-void unpool(ImageSize size, int stride, const T* input, const T* output_gradient,
+void unpool(ImageShape size, int stride, const T* input, const T* output_gradient,
             T* input_gradient) {
   for_each_run<kRun>(size, [=](const int* corners, int pooled) {
     const T *a = input + corners[0], *b = input + corners[1];
@@ -70,7 +70,7 @@ void unpool(ImageSize size, int stride, const T* input, const T* output_gradient
 
 // Calls body.operator()<kRun, T>(image). A run of 32 fills a vector of bf16.
 template <class Body>
-void for_each_image(Share share, Operand input, ImageSize size, const Body& body) {
+void for_each_image(Share share, Operand input, ImageShape size, const Body& body) {
   cpu::with_type(input, [&]<class T>(Matrix<T>) {
     cpu::with_constant(size.channels % 32 == 0, [&]<bool kWide>(std::bool_constant<kWide>) {
       constexpr int kRun = kWide ? 32 : kChannelMultiple;

@@ -6,7 +6,7 @@ namespace fillnet {
 namespace {
 
 template <class Body>
-void for_each_place(ImageSize size, const Body& body) {
+void for_each_place(ImageShape size, const Body& body) {
   for (int channel = 0; channel < size.channels; ++channel) {
     for (int y = 0; y < size.height; ++y) {
       for (int x = 0; x < size.width; ++x) body(y, x, channel);

@@ -10,7 +10,7 @@ struct SquareOfQuads {
   size_t places[4];
   Quad a, b, c, d;
 
-  __device__ SquareOfQuads(ImageSize size, const Operand& input, int2 pooled) {
+  __device__ SquareOfQuads(ImageShape size, const Operand& input, int2 pooled) {
     const int pixel = pooled.y / size.channels;
     const int across = divide_up(size.width, 2);
     const PoolSquare square(size, pixel / across, pixel % across);

@@ -7,7 +7,7 @@ namespace fillnet {
 namespace cuda {
 
 template <class Body>
-__device__ void across_level(ImageSize size, Body body) {
+__device__ void across_level(ImageShape size, Body body) {
   __syncthreads();
   for (auto i = static_cast<int>(threadIdx.x); i < size.values(); i += kBlock) {
     const int pixel = i / size.channels;

@@ -41,16 +41,16 @@ std::unique_ptr<Mlp> make_row_mlp(const Workshop& shop, const std::string& name,
   return network;
 }
 
-ImageSize size_of(const Features& features) {
+ImageShape size_of(const Features& features) {
   if (!features.image())
     throw std::runtime_error("convolutional networks need images, not a table");
-  return {features.image()->height, features.image()->width, features.image()->channels};
+  return *features.image();
 }
 
 int depth_of(const std::vector<int>& widths) { return static_cast<int>(widths.size()); }
 
 std::unique_ptr<Network> make_conv_generator(const Workshop& shop, const std::string& name,
-                                             ImageSize size, int rows) {
+                                             ImageShape size, int rows) {
   const Design& design = shop.recipe.design;
   return std::make_unique<ConvGenerator>(shop.stream,
                                          ConvGenerator::Design{.name = name,
@@ -63,7 +63,7 @@ std::unique_ptr<Network> make_conv_generator(const Workshop& shop, const std::st
 }
 
 std::unique_ptr<Network> make_unet(const Workshop& shop, const std::string& name, int rows) {
-  const ImageSize size = size_of(shop.features);
+  const ImageShape size = size_of(shop.features);
   const std::vector<int>& widths = shop.recipe.design.imputer;
   return std::make_unique<UNet>(shop.stream,
                                 UNet::Design{.name = name,
@@ -86,7 +86,7 @@ std::unique_ptr<Network> Workshop::generator(int rows) const {
 
 std::unique_ptr<Network> Workshop::mask_generator(int rows) const {
   if (recipe.design.is_convolutional) {
-    const ImageSize size = size_of(features);
+    const ImageShape size = size_of(features);
     return make_conv_generator(*this, "mask_generator", {size.height, size.width, 1}, rows);
   }
   return make_mlp(

@@ -28,7 +28,7 @@ void cut(std::span<const double> image, ImageShape shape, Crop crop, std::span<d
       const int x = crop.left + (crop.mirrored ? tile_shape.width - 1 - j : j);
       const bool inside = y < shape.height && x < shape.width;
       for (int c = 0; c < shape.channels; ++c)
-        tile[cell_at(tile_shape, i, j) + c] = inside ? image[cell_at(shape, y, x) + c] : kHole;
+        tile[tile_shape.at(i, j) + c] = inside ? image[shape.at(y, x) + c] : kHole;
     }
   }
 }
@@ -36,10 +36,10 @@ void cut(std::span<const double> image, ImageShape shape, Crop crop, std::span<d
 std::vector<int> holes_beyond(int reach, std::span<const double> image, ImageShape shape) {
   std::vector<char> near(image.size());
   std::ranges::transform(image, near.begin(), [](double value) { return !is_hole(value); });
-  const int line = cell_at(shape, 1, 0);
+  const int line = shape.at(1, 0);
   for (int y = 0; y < shape.height; ++y) {
     for (int c = 0; c < shape.channels; ++c)
-      widen(reach, &near[cell_at(shape, y, 0) + c], shape.width, shape.channels);
+      widen(reach, &near[shape.at(y, 0) + c], shape.width, shape.channels);
   }
   for (int cell = 0; cell < line; ++cell) widen(reach, &near[cell], shape.height, line);
 
@@ -51,16 +51,16 @@ std::vector<int> holes_beyond(int reach, std::span<const double> image, ImageSha
 }
 
 std::vector<double> shrink(std::span<const double> image, ImageShape shape) {
-  const ImageShape half = halved(shape);
-  std::vector<double> means(cell_at(half, half.height, 0));
+  const ImageShape half = shape.halved();
+  std::vector<double> means(half.values());
   std::vector<char> counts(means.size());
   for (int y = 0; y < shape.height; ++y) {
     for (int x = 0; x < shape.width; ++x) {
       for (int c = 0; c < shape.channels; ++c) {
-        const double value = image[cell_at(shape, y, x) + c];
+        const double value = image[shape.at(y, x) + c];
         if (is_hole(value)) continue;
-        means[cell_at(half, y / 2, x / 2) + c] += value;
-        ++counts[cell_at(half, y / 2, x / 2) + c];
+        means[half.at(y / 2, x / 2) + c] += value;
+        ++counts[half.at(y / 2, x / 2) + c];
       }
     }
   }
@@ -69,7 +69,7 @@ std::vector<double> shrink(std::span<const double> image, ImageShape shape) {
 }
 
 double enlarged_at(int cell, std::span<const double> half, ImageShape shape) {
-  const ImageShape small = halved(shape);
+  const ImageShape small = shape.halved();
   const int y = cell / shape.channels / shape.width;
   const int x = cell / shape.channels % shape.width;
   // A pixel lies a quarter of the way from its own square's centre to the next one's.
@@ -77,7 +77,7 @@ double enlarged_at(int cell, std::span<const double> half, ImageShape shape) {
     return std::clamp(i / 2 + 2 * (i % 2) - 1, 0, count - 1);
   };
   const auto along = [&](int line) {
-    const auto value = [&](int j) { return half[cell_at(small, line, j) + cell % shape.channels]; };
+    const auto value = [&](int j) { return half[small.at(line, j) + cell % shape.channels]; };
     return std::lerp(value(x / 2), value(next(x, small.width)), 0.25);
   };
   return std::lerp(along(y / 2), along(next(y, small.height)), 0.25);

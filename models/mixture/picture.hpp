@@ -5,15 +5,6 @@
 
 namespace fillnet::mixture {
 
-// Of the pixel's first channel.
-constexpr int cell_at(ImageShape shape, int y, int x) {
-  return (y * shape.width + x) * shape.channels;
-}
-
-constexpr ImageShape halved(ImageShape shape) {
-  return {(shape.height + 1) / 2, (shape.width + 1) / 2, shape.channels};
-}
-
 struct Crop {
   int top = 0, left = 0;
   bool upside_down = false, mirrored = false;

@@ -84,7 +84,7 @@ Outline unet_outline(int rows, ImageShape image, Effort effort) {
   return {.width = std::max(by_effort(effort, 16, 16, 48), std::min(4 * image.channels, 128)),
           .blocks = std::clamp(static_cast<int>(std::lround(std::log2(side / 4))), 1, 5),
           .members = 1,
-          .batch = std::clamp((1 << 16) / (image.height * image.width), 16, 64),
+          .batch = std::clamp((1 << 16) / image.pixels(), 16, 64),
           .learning_rate = by_effort(effort, 4e-3f, 4e-3f, 2e-3f),
           .rows_seen = by_effort(effort, 0.25, 1., 2.) * std::clamp(40. * rows, 3e4, 8e6),
           .most_flops = by_effort(effort, 6e12, 2.4e13, 1e15)};

@@ -15,10 +15,7 @@ ImageShape tile_of(ImageShape image) {
   return {std::min(image.height, kSide), std::min(image.width, kSide), image.channels};
 }
 
-Schema schema_of(ImageShape image) {
-  return {std::vector<int>(static_cast<size_t>(image.height) * image.width * image.channels),
-          image};
-}
+Schema schema_of(ImageShape image) { return {std::vector<int>(image.values()), image}; }
 
 // Random crops, mirrored at random. A third are taken around a hole, so that training meets the
 // holes' shapes however rare they are.
@@ -82,8 +79,7 @@ std::vector<Stretch> stretches(int whole, int side) {
 }  // namespace
 
 bool uses_tiles(const Data& data, const Settings& settings) {
-  const ImageShape image = data.schema.image.value();
-  const int pixels = image.height * image.width;
+  const int pixels = data.schema.image.value().pixels();
   return uses_unet(data.schema, settings) &&
          (pixels > 128 * 128 || (data.rows() < 200 && pixels >= kSide * kSide));
 }
@@ -107,9 +103,9 @@ std::vector<HeldOutCell> TiledMixture::fit(const Data& data, const Settings& set
 // large. That leaves a rim, with values on both sides.
 void TiledMixture::fill_image(std::span<double> image, ImageShape shape, const Predict& predict) {
   const std::vector<int> deep = holes_beyond(kReach, image, shape);
-  if (!deep.empty() && deep.size() < image.size() && shape != halved(shape)) {
+  if (!deep.empty() && deep.size() < image.size() && shape != shape.halved()) {
     std::vector<double> half = shrink(image, shape);
-    fill_image(half, halved(shape), [&](Data& tiles) { mixture_->fill(tiles); });
+    fill_image(half, shape.halved(), [&](Data& tiles) { mixture_->fill(tiles); });
     for (const int cell : deep) image[cell] = enlarged_at(cell, half, shape);
   }
 
@@ -132,8 +128,8 @@ void TiledMixture::fill_image(std::span<double> image, ImageShape shape, const P
     for (int i = 0; i < tiles.rows(); ++i) {
       const auto [ys, xs] = place(i);
       for (int y = ys.first; y < ys.last; ++y) {
-        std::copy_n(&tiles[i][cell_at(tile, y - ys.start, xs.first - xs.start)],
-                    (xs.last - xs.first) * shape.channels, &image[cell_at(shape, y, xs.first)]);
+        std::copy_n(&tiles[i][tile.at(y - ys.start, xs.first - xs.start)],
+                    (xs.last - xs.first) * shape.channels, &image[shape.at(y, xs.first)]);
       }
     }
   }

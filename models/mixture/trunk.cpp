@@ -11,10 +11,10 @@ namespace {
 constexpr int kBlocksPerLevel = 4;
 
 UNet::Design unet_design(const Trunk::Design& design, const std::string& name = "") {
-  const auto [height, width, channels] = design.unet_for.value();
+  const ImageShape image = design.unet_for.value();
   return {.name = name + ".unet",
-          .input = {height, width, 2 * channels},
-          .output_channels = 2 * channels,
+          .input = image.with_channels(2 * image.channels),
+          .output_channels = 2 * image.channels,
           .depth = design.blocks,
           .width = design.width,
           .last = Activation::none(),
@@ -33,7 +33,7 @@ Trunk::Trunk(Stream& stream, const std::string& name, const Design& design, Rand
   }
   unet_.emplace(stream, unet_design(design, name), random);
   const Shape shape{1, design.rows, design.outputs};
-  image_ = {design.unet_for->height, design.unet_for->width, design.unet_for->channels};
+  image_ = *design.unet_for;
   pyramids_ = {stream, {1, design.rows, SmoothFill::pyramid_floats(image_)}};
   smooth_logits_ = {stream, {1, design.rows, image_.values()}};
   outputs_ = {stream, shape};

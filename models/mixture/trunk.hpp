@@ -39,7 +39,7 @@ class Trunk {
   std::optional<ResidualMlp> mlp_;
 
   std::optional<UNet> unet_;
-  ImageSize image_;
+  ImageShape image_;
   Buffer<float> pyramids_, smooth_logits_, outputs_;
   OperandBuffer features_, gradient_;
 };

@@ -43,6 +43,7 @@ TEST_CASE("train_imputelm refuses a folder, a level or a variant that makes no s
   shell.fails(kSmall + "--mechanism mcar --incomplete 1", 1, "complete rows");
   shell.fails(kSmall + "--mechanism mcar --true-masks", 2, "--method dae");
   shell.fails(kSmall + "--mechanism mcar --method vae --code 5", 2, "--method imputelm");
+  shell.fails(kSmall + "--mechanism mcar --network conv", 1, "no convolutional networks");
 }
 
 }  // namespace

@@ -12,7 +12,7 @@ namespace {
 
 constexpr int kMaxRows = 4;
 constexpr int kRows = 3;
-constexpr ImageSize kImage{7, 5, 3};
+constexpr ImageShape kImage{7, 5, 3};
 
 const LeNet::Design kLeNet{"net", {5, 3, 2}, 3, kMaxRows};
 const ConvGenerator::Design kGenerator{
@@ -204,7 +204,7 @@ TEST_CASE("outside training, batch norm uses saved statistics and a row stands a
 
 TEST_CASE("the networks take images of a single pixel or line") {
   const DeviceOptions options{Device::cpu, Precision::fp32, 1};
-  for (const ImageSize image : {ImageSize{1, 1, 1}, ImageSize{1, 6, 4}}) {
+  for (const ImageShape image : {ImageShape{1, 1, 1}, ImageShape{1, 6, 4}}) {
     check_gradients<LeNet>(options, {"net", image, 2, kRows});
     check_gradients<ConvGenerator>(options, {"net", 3, image, 1, 1, {}, kRows});
     check_gradients<ConvCritic>(options, {"net", image, 2, 1, kRows});
@@ -221,7 +221,7 @@ TEST_CASE("at their default sizes the networks are MisGAN's for 64 x 64 faces") 
                                 {layer.output().width, layer.output().channels});
     return sides_and_channels;
   };
-  constexpr ImageSize kFace{64, 64, 3};
+  constexpr ImageShape kFace{64, 64, 3};
   CHECK(maps(ConvGenerator::layers({.image = kFace})) ==
         std::vector{4, 512, 8, 256, 16, 128, 32, 64, 64, 3});
   CHECK(maps(ConvCritic::layers({.image = kFace})) ==

@@ -10,7 +10,7 @@
 namespace fillnet::testing {
 
 inline Data random_images(int count, ImageShape shape) {
-  Data images{{std::vector<int>(shape.height * shape.width * shape.channels), shape}};
+  Data images{{std::vector<int>(shape.values()), shape}};
   std::mt19937 generator(1);
   images.values.resize(static_cast<size_t>(count) * images.columns());
   for (double& value : images.values) value = generator() % 256;

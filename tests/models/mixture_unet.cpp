@@ -8,7 +8,7 @@ namespace {
 
 // Slanted waves from 0 to 1, with another phase in each image and channel.
 Data wave_images(int images, ImageShape shape, double wavelength) {
-  const int cells = shape.height * shape.width * shape.channels;
+  const int cells = shape.values();
   return table_of(images, {std::vector<int>(cells), shape}, [=](Dice& dice) {
     const double phase = 7 * dice.uniform();
     Row row;

@@ -75,7 +75,7 @@ struct NormTrial {
     return [=, this](At at) { return (bf16 ? 3e-2 : 1e-4) / std::pow(group(at).spread(), power); };
   }
 
-  ImageSize size;
+  ImageShape size;
   Shape shape, of_groups;
   std::vector<Group> groups;
   const Array& gain;

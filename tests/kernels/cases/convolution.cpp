@@ -17,10 +17,10 @@ struct ConvolutionTrial {
       images = size.rows / 32;
     } else {
       const auto side = static_cast<int>(std::sqrt(size.cols));
-      const ImageSize fine{std::min(side, 30), std::min(side, 20) + size.members - 1,
-                           size.depth < 40 ? size.depth : size.depth % 8 + 4};
-      const Windows kinds[] = {{fine, fine.halved(32), 4, 4, 2, 1},
-                               {fine, fine.halved(16), 5, 5, 2, 2},
+      const ImageShape fine{std::min(side, 30), std::min(side, 20) + size.members - 1,
+                            size.depth < 40 ? size.depth : size.depth % 8 + 4};
+      const Windows kinds[] = {{fine, fine.halved().with_channels(32), 4, 4, 2, 1},
+                               {fine, fine.halved().with_channels(16), 5, 5, 2, 2},
                                {fine, {1, 1, 3}, fine.height, fine.width},
                                {fine, fine.with_channels(16), 3, 3, 1, 1}};
       w = kinds[(size.rows + size.depth / 16) % 4];

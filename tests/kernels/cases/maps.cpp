@@ -10,7 +10,7 @@ namespace fillnet::testing {
 namespace {
 
 // The column of the first largest value in the square of a pooled value.
-int winner_of_square(const Array& input, ImageSize size, int image, int y, int x, int channel) {
+int winner_of_square(const Array& input, ImageShape size, int image, int y, int x, int channel) {
   int best = -1;
   for (int i = 2 * y; i < std::min(2 * y + 2, size.height); ++i) {
     for (int j = 2 * x; j < std::min(2 * x + 2, size.width); ++j) {
@@ -22,8 +22,8 @@ int winner_of_square(const Array& input, ImageSize size, int image, int y, int x
 }
 
 void max_pool(Trial& t) {
-  const ImageSize size = maps_for(t.size());
-  const ImageSize pooled = size.halved(size.channels);
+  const ImageShape size = maps_for(t.size());
+  const ImageShape pooled = size.halved();
   const Array& input = t.input(rows_of(t.size().rows, size), Type::operand, t.uniform(-2, 1));
   const Array& output = t.output(rows_of(input.rows, pooled), Type::operand);
 
@@ -37,8 +37,8 @@ void max_pool(Trial& t) {
 }
 
 void max_pool_backward(Trial& t) {
-  const ImageSize size = maps_for(t.size());
-  const ImageSize pooled = size.halved(size.channels);
+  const ImageShape size = maps_for(t.size());
+  const ImageShape pooled = size.halved();
   const Array& input = t.input(rows_of(t.size().rows, size), Type::operand, t.integers(5));  // ties
   const Array& from = t.input(rows_of(input.rows, pooled), Type::operand, t.uniform(-1, 1));
   const Array& to = t.output(input, Type::operand);
@@ -55,8 +55,8 @@ void max_pool_backward(Trial& t) {
 
 template <int kChannels>  // or 0 for a hidden layer's
 void pixel_sums(Trial& t) {
-  const ImageSize size =
-      kChannels == 0 ? maps_for(t.size()) : ImageSize{1, t.size().cols, kChannels};
+  const ImageShape size =
+      kChannels == 0 ? maps_for(t.size()) : ImageShape{1, t.size().cols, kChannels};
   const Array& a = t.input(rows_of(t.size().rows, size), Type::operand, t.uniform(-1, 1));
   const Array& b = t.input(a, Type::operand, t.uniform(-1, 1));
   const Array& sums = t.output({1, a.rows, size.channels}, Type::fp32);

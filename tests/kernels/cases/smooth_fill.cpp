@@ -55,7 +55,7 @@ std::vector<double> smoothly_filled(const Plane& fine) {
 void smooth_fill(Trial& t) {
   const int channels = t.size().members;
   const auto height = static_cast<int>(std::sqrt(t.size().cols));
-  const ImageSize size{height, t.size().cols / height, channels};
+  const ImageShape size{height, t.size().cols / height, channels};
   const int images = t.size().rows;
   const Array& shown =
       t.input(rows_of(images, size), Type::fp32, t.with_holes(t.uniform(0, 1), 0.8));

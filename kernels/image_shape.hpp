@@ -5,21 +5,21 @@
 
 namespace fillnet {
 
-struct ImageSize {
+struct ImageShape {
   int height = 0;
   int width = 0;
   int channels = 1;
 
-  bool operator==(const ImageSize&) const = default;
+  bool operator==(const ImageShape&) const = default;
 
   constexpr int pixels() const { return height * width; }
   constexpr int values() const { return pixels() * channels; }
   constexpr int at(int y, int x) const { return (y * width + x) * channels; }
   constexpr bool holds(int y, int x) const { return y >= 0 && y < height && x >= 0 && x < width; }
 
-  constexpr ImageSize with_channels(int count) const { return {height, width, count}; }
-  constexpr ImageSize halved(int count) const {
-    return {divide_up(height, 2), divide_up(width, 2), count};
+  constexpr ImageShape with_channels(int count) const { return {height, width, count}; }
+  constexpr ImageShape halved() const {
+    return {divide_up(height, 2), divide_up(width, 2), channels};
   }
 };
 
