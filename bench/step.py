@@ -67,8 +67,12 @@ def all_times(
             except Exception as error:  # the other workers are waiting, and other ways may do
                 print(f"step.py: {step.name} fails as {way}: {error!r:.300}", file=sys.stderr)
         all_ready.wait()
-        with turn:
-            yield
+        try:
+            with turn:
+                yield
+        except BaseException:
+            all_ready.abort()  # or the other workers would wait for ever
+            raise
         all_ready.wait()
 
     def time_of(way: Way) -> float:
@@ -91,7 +95,7 @@ def all_times(
         rounds = [
             {"fillnet": our_time(step, args)}
             | {name: min(map(time_of, ways)) for name, ways in columns.items()}
-            for _ in range(args.rounds)
+            for _ in range(max(args.rounds, 1))
         ]
     return {name: statistics.median(times[name] for times in rounds) for name in rounds[0]}
 

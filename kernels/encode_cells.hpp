@@ -7,7 +7,7 @@
 //
 // With ramps between a number's quantiles, the first layer alone can make any piecewise-linear
 // function of it, which copes with skew and spikes. A hole's ramps and levels are zero.
-// It writes only two bytes for each look-up and ramp, so those set its pace.
+// Bound by arithmetic: a look-up and a ramp for every two bytes written.
 #pragma once
 
 #include "kernels/backend.hpp"

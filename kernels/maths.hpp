@@ -1,7 +1,7 @@
 // Scalar functions for both back ends.
 //
 // The C library's exp and log are calls, which keep a CPU loop from being vectorised. These are
-// branch-free polynomials, good to about two units in the last place.
+// branch-free polynomials, good to a few units in the last place.
 #pragma once
 
 #include <cmath>

@@ -43,7 +43,8 @@ struct SpreadMaskBackward {
   // `sum` is of its features.
   constexpr float of_cell(int row, int cell, float sum) const {
     const float mask = stretched(chances[row][cell]);
-    return mask * (1 - mask) == 0 ? 0 : kMaskStretch * sum;
+    const bool is_clamped = mask * (1 - mask) == 0;  // one comparison, which vectorises
+    return is_clamped ? 0 : kMaskStretch * sum;
   }
 };
 

@@ -59,7 +59,7 @@ std::vector<ColumnSummary> summarise_columns(const Data& data, std::span<const d
 }
 
 TypicalValues::TypicalValues(const Schema& schema)
-    : sums_(schema.columns()), observed_(schema.columns()) {
+    : origins_(schema.columns()), sums_(schema.columns()), observed_(schema.columns()) {
   for (size_t j = 0; j < sums_.size(); ++j) {
     if (schema.levels[j] > 0) level_counts_[j].resize(schema.levels[j]);
   }
@@ -69,8 +69,9 @@ TypicalValues& TypicalValues::add(const Data& data) {
   for (int i = 0, rows = data.rows(); i < rows; ++i) {
     const auto row = data[i];
     for (size_t j = 0; j < row.size(); ++j) {
-      sums_[j] += is_hole(row[j]) ? 0 : row[j];
-      observed_[j] += is_hole(row[j]) ? 0 : 1;
+      if (is_hole(row[j])) continue;
+      if (observed_[j]++ == 0) origins_[j] = row[j];
+      sums_[j] += row[j] - origins_[j];
     }
     for (auto& [j, counts] : level_counts_) {
       if (!is_hole(row[j])) ++counts[static_cast<size_t>(row[j])];
@@ -80,7 +81,8 @@ TypicalValues& TypicalValues::add(const Data& data) {
 }
 
 std::vector<double> TypicalValues::take() {
-  for (size_t j = 0; j < sums_.size(); ++j) sums_[j] /= std::max(observed_[j], 1);
+  for (size_t j = 0; j < sums_.size(); ++j)
+    sums_[j] = origins_[j] + sums_[j] / std::max(observed_[j], 1);
   for (const auto& [j, counts] : level_counts_)
     sums_[j] = static_cast<double>(std::ranges::max_element(counts) - counts.begin());
   return std::move(sums_);

@@ -9,7 +9,11 @@ namespace fillnet {
 std::vector<HeldOutCell> Mean::fit(const Data& data, const Settings& settings, const Monitor&) {
   TypicalValues typical(schema_);
   const auto add = [&](const Data& piece) { typical.add(piece); };
-  settings.shares.count > 1 ? settings.shares.for_each_piece(add) : add(data);
+  if (settings.shares.count > 1) {
+    settings.shares.for_each_piece(add);
+  } else {
+    add(data);
+  }
   typical_ = typical.take();
   return {};
 }

@@ -25,6 +25,12 @@ double quantile(std::vector<double> values, double share) {
   return values[static_cast<size_t>(share * static_cast<double>(values.size()))];
 }
 
+double median_of(const std::function<double()>& timer, int samples) {
+  std::vector<double> seconds(samples);
+  std::ranges::generate(seconds, timer);
+  return quantile(seconds, 0.5);
+}
+
 // Arithmetic on zeros draws less power, and would raise the ceiling.
 OperandBuffer random_matrix(Stream& stream, Shape shape, bool bf16) {
   OperandBuffer matrix(stream, shape, bf16);
@@ -80,27 +86,28 @@ Bench::Timer Bench::timer_of(const std::function<void()>& launch, bool capturabl
   };
   if (capturable) sample = [graph = backend.capture(1, sample)] { graph(1); };
   sample();
-  return [=, &backend] { return backend.seconds_of(sample) / repeats; };
+  return [=, &backend] {
+    launch();  // brings back into the caches what another timer pushed out
+    backend.join();
+    return backend.seconds_of(sample) / repeats;
+  };
 }
 
 // A copy that moves as many bytes meets the same caches and the same launch cost. The ceiling is
 // the faster of our own copy and the platform's memcpy.
 Bench::Timer Bench::copy_timer(double bytes) {
   constexpr int kCols = 1024;
-  const auto rows_for = [](double moved) {
-    return static_cast<int>(std::ceil(std::min(moved, kMostCopied) / (8 * kCols)));
-  };
-  if (copied_.empty()) {
-    for (int i = 0; i < 2; ++i)
-      copied_.push_back(random_matrix(stream_, {1, rows_for(kMostCopied), kCols}, false));
-  }
-  const Operand from = copied_[0].with_rows(rows_for(bytes));
+  const int rows = static_cast<int>(std::ceil(std::min(bytes, kMostCopied) / (8 * kCols)));
+  if (!copied_.empty() && copied_[0].rows < rows) copied_.clear();
+  while (copied_.size() < 2) copied_.push_back(random_matrix(stream_, {1, rows, kCols}, false));
+  const Operand from = copied_[0].with_rows(rows);
   const Operand to = copied_[1].with_rows(from.rows);
   const size_t size = to.size() * sizeof(float);
   const Timer own = timer_of([=, this] { stream_.run(Convert{from, to}); }, true);
   const Timer platform = timer_of(
       [=, this] { stream_.backend().copy_rows(to.data, size, from.data, size, size, 1); }, false);
-  return [=] { return bytes / (2 * static_cast<double>(size)) * std::min(own(), platform()); };
+  const Timer faster = median_of(own, 3) < median_of(platform, 3) ? own : platform;
+  return [=] { return bytes / (2 * static_cast<double>(size)) * faster(); };
 }
 
 Bench::Timer Bench::product_timer(double flops) {
@@ -114,13 +121,8 @@ Bench::Timer Bench::product_timer(double flops) {
 }
 
 Roofs Bench::roofs() {
-  const auto median_seconds = [](const Timer& timer) {
-    std::vector<double> seconds(kSamples);
-    std::ranges::generate(seconds, timer);
-    return quantile(seconds, 0.5);
-  };
-  return {kMostCopied / median_seconds(copy_timer(kMostCopied)),
-          1 / median_seconds(product_timer(1))};
+  return {kMostCopied / median_of(copy_timer(kMostCopied), kSamples),
+          1 / median_of(product_timer(1), kSamples)};
 }
 
 // A shared machine's speed changes from one second to the next. So each sample of the kernel is

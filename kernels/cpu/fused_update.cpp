@@ -11,7 +11,7 @@ namespace fillnet {
 namespace {
 
 // On any CPU: oneDNN fills a quarter of a 1 MB L2 cache with gradients, and then Adam takes them.
-void update_in_bands(const FusedUpdate& k, const AdamStep& step, const cpu::Block& block) {
+void update_in_bands(const FusedUpdate& k, AdamStep step, const cpu::Block& block) {
   constexpr int kBandSize = 64 * 1024;
   alignas(64) thread_local float room[kBandSize];
   float* const gradients = room;
@@ -60,7 +60,8 @@ void run_on_cpu(const FusedUpdate& k, Share share) {
     const cpu::Block block{member, row, std::min(rows, shape.rows - row), col,
                            std::min(cols, shape.cols - col)};
     const AdamStep step = k.settings.after(k.steps[member]);
-    cpu::can_overlap(k) ? cpu::update_overlapped(k, step, block) : update_in_bands(k, step, block);
+    const auto update = cpu::can_overlap(k) ? cpu::update_overlapped : update_in_bands;
+    update(k, step, block);
     if (row == 0) update_bias(k, step, block);
   });
 }

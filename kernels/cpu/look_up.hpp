@@ -1,7 +1,7 @@
 // to[j] = row[cells[j]], for many rows and one list of cells. Use it from vectorised code.
 //
 // Neighbouring entries mostly read neighbouring cells. Sixteen whose cells lie within a window of
-// sixteen take one load and one shuffle, in place of a load each.
+// sixteen take one load and one shuffle, in place of a load each. Only AVX-512 has such a shuffle.
 #pragma once
 
 #include "kernels/cpu/loops.hpp"
@@ -15,6 +15,7 @@ class LookUp {
       : cells_(cells.data),
         entries_(cells.cols),
         windows_(scratch<int>(divide_up(entries_, kWindow))) {
+    const bool can_shuffle = best_vectors() == Vectors::avx512;
     for (int first = 0; first < entries_; first += kWindow) {
       int low = cells_[first];
       int high = low;
@@ -24,7 +25,7 @@ class LookUp {
       }
       low = std::min(low, row_stride - kWindow);
       const bool fits = low >= 0 && high < low + kWindow && first + kWindow <= cells.stride();
-      windows_[first / kWindow] = fits ? low : kNoWindow;
+      windows_[first / kWindow] = can_shuffle && fits ? low : kNoWindow;
     }
   }
 

@@ -117,7 +117,7 @@ update_tiles(const FusedUpdate& k, AdamStep step, Block block) {
         const auto run = [&](int cols) {
           adam_run(step, state, first + i * stride, cols, tile[i]);
         };
-        left >= kTileCols ? run(kTileCols) : run(left);
+        left >= kTileCols ? run(kTileCols) : run(left);  // a constant count leaves no loop
       }
     }
   }

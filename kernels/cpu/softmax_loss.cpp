@@ -25,12 +25,12 @@ void run_on_cpu(const SoftmaxLoss& k, Share share) {
       };
       const float sum = cpu::sum_of(
           cols, [=](int j) { return powers[j] = fast_exp(logits[j] - largest); }, fetch);
-      const float share = 1 / sum;
+      const float per_sum = 1 / sum;
       const float log_sum = fast_log(sum);
 
       k.row_losses[row] += cpu::sum_of<2>(cols, [=, kernel = k](int j) {
         const LossAndGradient result =
-            kernel.at(share * powers[j], logits[j] - largest - log_sum, targets[j]);
+            kernel.at(per_sum * powers[j], logits[j] - largest - log_sum, targets[j]);
         to[j] = result.gradient;
         return result.loss;
       });

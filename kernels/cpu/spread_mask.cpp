@@ -3,6 +3,18 @@
 #include "kernels/cpu/look_up.hpp"
 
 namespace fillnet {
+namespace {
+
+// Every cell has a feature, so its sum overwrites only values that have been added.
+void add_up_by_cell(const int* firsts, int cells, float* values) {
+  for (int cell = 0; cell < cells; ++cell) {
+    float sum = values[firsts[cell]];
+    for (int j = firsts[cell] + 1; j < firsts[cell + 1]; ++j) sum += values[j];
+    values[cell] = sum;
+  }
+}
+
+}  // namespace
 
 void run_on_cpu(const SpreadMask& k, Share share) {
   cpu::for_each_block(share, k.mask, 64, [&](int, int first, int last) {
@@ -10,9 +22,11 @@ void run_on_cpu(const SpreadMask& k, Share share) {
     const int cols = k.mask.cols;
     for (int row = first; row < last; ++row) {
       float* const mask = k.mask[row];
-      look_up(k.chances[row], mask);
+      const bool one_each = cols == k.chances.cols;
+      if (!one_each) look_up(k.chances[row], mask);
+      const float* const chances = one_each ? k.chances[row] : mask;
 #pragma omp simd
-      for (int j = 0; j < cols; ++j) mask[j] = stretched(mask[j]);
+      for (int j = 0; j < cols; ++j) mask[j] = stretched(chances[j]);
     }
   });
 }
@@ -26,13 +40,7 @@ void run_on_cpu(const SpreadMaskBackward& k, Share share) {
 #pragma omp simd
       for (int j = 0; j < features; ++j) sums[j] = kernel.of_feature(row, j);
 
-      // Every cell has a feature, so its sum overwrites only those that have been added.
-      const int* const firsts = k.first_feature.data;
-      for (int cell = 0; features > gradients.cols && cell < gradients.cols; ++cell) {
-        float sum = sums[firsts[cell]];
-        for (int j = firsts[cell] + 1; j < firsts[cell + 1]; ++j) sum += sums[j];
-        sums[cell] = sum;
-      }
+      if (features > gradients.cols) add_up_by_cell(k.first_feature.data, gradients.cols, sums);
       auto* const to = gradients[row];
 #pragma omp simd
       for (int cell = 0; cell < gradients.cols; ++cell)

@@ -45,7 +45,7 @@ __global__ void layer_norm_backward(LayerNormBackward k) {
   const size_t start = k.gradient[row] - k.gradient.data;
   const float r = k.inverse_spreads[row];
 
-  float sum_dy = 0;
+  float sum_dy = 0;  // both sums in one pass
   float sum_dy_y = 0;
   for (int col = 4 * my_lane(); col < cols; col += 4 * row_lanes()) {
     const Quad y = load(k.output, start + col);

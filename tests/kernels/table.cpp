@@ -23,6 +23,9 @@ constexpr Size kDeep{{2, 3, 5}, 531};
 // Only sizes like these make the CPU share one member between threads.
 constexpr Size kLargeSizes[] = {{{1, 301, 77}, 33}, {{1, 41, 2077}, 9}};
 
+// Enough for a CPU's update to go in several bands.
+constexpr Size kBanded{{1, 77, 1000}, 5};
+
 // Wide enough for a GPU to give a row a whole block.
 constexpr Size kWide{{2, 3, 1157}, 2};
 
@@ -31,8 +34,8 @@ constexpr Size kTall{{2, 1101, 130}};
 
 // The kernels that take another path at such a size.
 constexpr std::pair<const char*, Size> kOwnSizes[] = {
-    {"matmul", kDeep},      {"fused_update", kDeep}, {"layer_norm", kWide}, {"mse", kWide},
-    {"sigmoid_bce", kWide}, {"softmax_loss", kWide}, {"column_sums", kTall}};
+    {"matmul", kDeep}, {"fused_update", kDeep}, {"fused_update", kBanded}, {"layer_norm", kWide},
+    {"mse", kWide},    {"sigmoid_bce", kWide},  {"softmax_loss", kWide},   {"column_sums", kTall}};
 
 void check(const Case& entry, Stream& stream, Size size, bool replayed) {
   try {
