@@ -30,4 +30,9 @@ int thread_count(const DeviceOptions& options) {
 Stream::Stream(const DeviceOptions& options, double flops)
     : backend_(open_backend(options, flops)) {}
 
+std::optional<DeviceOptions> Stream::one_thread() const {
+  if (backend_->gpu() != nullptr) return std::nullopt;
+  return DeviceOptions{Device::cpu, backend_->precision(), 1};
+}
+
 }  // namespace fillnet

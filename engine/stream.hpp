@@ -2,6 +2,7 @@
 #pragma once
 
 #include <memory>
+#include <optional>
 
 #include "kernels/backend.hpp"
 #include "kernels/cpu/cpu.hpp"
@@ -26,6 +27,9 @@ class Stream {
 
   Backend& backend() const { return *backend_; }
   bool uses_bf16() const { return backend_->precision() == Precision::bf16; }
+
+  // For a stream like this one that runs on its caller's thread alone. A GPU has none.
+  std::optional<DeviceOptions> one_thread() const;
 
  private:
   std::unique_ptr<Backend> backend_;

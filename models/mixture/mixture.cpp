@@ -1,5 +1,6 @@
 #include "models/mixture/mixture.hpp"
 
+#include "kernels/cpu/loops.hpp"
 #include "models/mixture/held_out.hpp"
 #include "models/mixture/spreads.hpp"
 #include "models/mixture/training.hpp"
@@ -7,10 +8,6 @@
 
 namespace fillnet::mixture {
 namespace {
-
-// The prefix of the second ensemble's tensors, and the name of the drawers' reaches.
-constexpr const char* kForDraws = "draws.";
-constexpr const char* kReaches = "reaches";
 
 // Calls visit(i, cell, value) for each hole of the batch's i-th row.
 template <class Visit>
@@ -23,12 +20,25 @@ void for_each_hole(const Layout& layout, Data& data, std::span<const int> batch,
   }
 }
 
+// A batch takes as many rounds of drawing as its row with the most holes. So rows with as many go
+// together, each batch in the rows' own order.
+std::vector<int> rows_to_draw(const Layout& layout, const Data& data) {
+  std::vector<int> rows = incomplete_rows(data);
+  if (data.schema.image) return rows;  // which all take the most rounds
+  std::vector<ptrdiff_t> holes(data.rows());
+  for (const int row : rows) holes[row] = std::ranges::count_if(data[row], is_hole);
+  std::ranges::stable_sort(rows, {}, [&](int row) { return holes[row]; });
+  for (size_t first = 0, size = Member::batch_rows(layout); first < rows.size(); first += size)
+    std::ranges::sort(std::span(rows).subspan(first, std::min(size, rows.size() - first)));
+  return rows;
+}
+
 }  // namespace
 
 std::vector<HeldOutCell> Mixture::fit(const Data& data, const Settings& settings,
                                       const Monitor& monitor) {
   const Random random{settings.seed};
-  forget();
+  desks_.clear();
   const Layout& layout = layout_.emplace(data, random.fork("layout"));
   std::vector<Course> courses{{"", make_plan(data, layout, settings)}};
   if (settings.also_draws && settings.draws == 0 && !data.schema.image) {
@@ -36,87 +46,95 @@ std::vector<HeldOutCell> Mixture::fit(const Data& data, const Settings& settings
     for_draws.draws = kEnoughResamples;
     courses.push_back({kForDraws, make_plan(data, layout, for_draws)});
   }
-  stream_.emplace(device_, courses[0].plan.flops());
+  stream_ = std::make_shared<Stream>(device_, courses[0].plan.flops());
 
   weights_ = train(*stream_, data, layout, courses, settings, monitor, thread_count(device_));
-  make_members();
   if (courses.back().plan.bootstrap) {
-    const std::vector<float> reaches =
-        measure_reaches(data, layout, drawers(), random.fork("reaches"));
-    weights_[kReaches] = {{layout.numbers()}, reaches};
-    reaches_ = upload_row(*stream_, reaches);
+    Ensemble drawers = make_ensemble(*stream_, layout, weights_, courses.back().prefix);
+    weights_[kReaches] = {{layout.numbers()},
+                          measure_reaches(data, layout, drawers, random.fork("reaches"))};
   }
-  const HeldOut held_out(data, layout, members_, courses[0].held_out_rows, random.fork("trials"));
+  open_desk();
+  const HeldOut held_out(data, layout, desks_[0].members(), courses[0].held_out_rows,
+                         random.fork("trials"));
   return held_out.cells(blend_.emplace(layout, data, held_out.attempts()));
 }
 
-void Mixture::forget() {
-  members_.clear();
-  for_draws_.clear();
-  reaches_ = {};
+// A small network's kernels are too short to share among a CPU's threads. Each thread then takes
+// whole batches, at a desk of its own.
+void Mixture::open_desk() {
+  constexpr double kMostMultiplyAdds = 1e6;  // for a row
+  const Trunk::Design design = Trunk::design_in(*layout_, weights_, Network::name(""));
+  one_thread_ =
+      Trunk::multiply_adds(design) <= kMostMultiplyAdds ? stream_->one_thread() : std::nullopt;
+  desks_.emplace_back(one_thread_ ? std::make_shared<Stream>(*one_thread_) : stream_, *layout_,
+                      weights_);
 }
 
-void Mixture::make_members() {
-  const auto make = [&](Ensemble& ensemble, const std::string& prefix) {
-    const int count = Trunk::design_in(*layout_, weights_, Network::name(prefix)).members;
-    for (int index = 0; index < count; ++index)
-      ensemble.emplace_back(*stream_, *layout_, weights_, prefix, index);
-  };
-  make(members_, "");
-  const auto next = weights_.lower_bound(kForDraws);
-  if (next != weights_.end() && next->first.starts_with(kForDraws)) make(for_draws_, kForDraws);
+template <class Work>
+void Mixture::share_out(const Data& data, std::span<const int> rows, const Work& work) {
+  constexpr int kLeastBatches = 4;  // that are worth a desk
+  const size_t size = Member::batch_rows(*layout_);
+  const auto batches = static_cast<int>(divide_up(rows.size(), size));
+  const int desks = one_thread_ ? std::clamp(batches / kLeastBatches, 1, thread_count(device_)) : 1;
+  while (std::ssize(desks_) < desks) open_desk();
+
+  cpu::in_parallel(desks, desks, [&](int desk, int) {
+    for (size_t first = desk * size; first < rows.size(); first += desks * size) {
+      for_each_batch(*layout_, data, rows.subspan(first, std::min(size, rows.size() - first)),
+                     std::bind_front(work, std::ref(desks_[desk])));
+    }
+  });
 }
 
 std::vector<double> Mixture::foreseen_errors(const Data& data) {
-  return foresee_errors(data, layout_.value(), members_);
+  return foresee_errors(data, layout_.value(), desks_.at(0).members());
 }
 
 void Mixture::fill(Data& data) {
   const Layout& layout = layout_.value();
   const Blend& blend = blend_.value();
-  for_each_batch(layout, data, incomplete_rows(data),
-                 [&](std::span<const int> batch, const std::vector<float>& cells) {
-                   std::vector<float> means(batch.size() * blend.slots());
-                   const auto slots = [&](int i, int cell) {
-                     return &means[static_cast<size_t>(i) * blend.slots() + blend.first_slot(cell)];
-                   };
-                   std::vector<float> gaussians(cells.size());
-                   const float share = 1 / static_cast<float>(members_.size());
-                   const Matrix<const float> shown = members_.front().show(cells);
-                   for (Member& member : members_) {
-                     const Answers answers = member.ask(shown);
-                     for_each_hole(layout, data, batch, [&](int i, int cell, double) {
-                       answers.add_expected(i, cell, share, slots(i, cell));
-                       gaussians[i * layout.cells() + cell] +=
-                           share * answers.gaussian_fill(i, cell);
-                     });
-                   }
-                   for_each_hole(layout, data, batch, [&](int i, int cell, double& value) {
-                     blend.apply(cell, slots(i, cell), gaussians[i * layout.cells() + cell]);
-                     value = blend.guess(cell, slots(i, cell));
-                   });
-                 });
+  share_out(data, incomplete_rows(data),
+            [&](Desk& desk, std::span<const int> batch, const std::vector<float>& cells) {
+              Ensemble& members = desk.members();
+              std::vector<float> means(batch.size() * blend.slots());
+              const auto slots = [&](int i, int cell) {
+                return &means[static_cast<size_t>(i) * blend.slots() + blend.first_slot(cell)];
+              };
+              std::vector<float> gaussians(cells.size());
+              const float share = 1 / static_cast<float>(members.size());
+              const Matrix<const float> shown = members.front().show(cells);
+              for (Member& member : members) {
+                const Answers answers = member.ask(shown);
+                for_each_hole(layout, data, batch, [&](int i, int cell, double) {
+                  answers.add_expected(i, cell, share, slots(i, cell));
+                  gaussians[i * layout.cells() + cell] += share * answers.gaussian_fill(i, cell);
+                });
+              }
+              for_each_hole(layout, data, batch, [&](int i, int cell, double& value) {
+                blend.apply(cell, slots(i, cell), gaussians[i * layout.cells() + cell]);
+                value = blend.guess(cell, slots(i, cell));
+              });
+            });
 }
 
 void Mixture::draw(Data& data, int index, uint64_t seed) {
   const Layout& layout = layout_.value();
-  Member& member = drawers()[index % drawers().size()];
   const Random random = Random{seed}.fork("draw").fork(index);
-  for_each_batch(layout, data, incomplete_rows(data),
-                 [&](std::span<const int> batch, std::vector<float>& cells) {
-                   member.draw(cells, reaches_, random.fork(batch.front()));
-                   for_each_hole(layout, data, batch, [&](int i, int cell, double& value) {
-                     value = layout.scaling.from_network(
-                         layout.columns[cell],
-                         cells[static_cast<size_t>(i) * layout.cells() + cell]);
-                   });
-                 });
+  share_out(data, rows_to_draw(layout, data),
+            [&](Desk& desk, std::span<const int> batch, std::vector<float>& cells) {
+              desk.drawer(index).draw(cells, desk.reaches(), random.fork(batch.front()));
+              for_each_hole(layout, data, batch, [&](int i, int cell, double& value) {
+                value = layout.scaling.from_network(
+                    layout.columns[cell], cells[static_cast<size_t>(i) * layout.cells() + cell]);
+              });
+            });
 }
 
 bool Mixture::draws_too_alike(int count) const {
   if (schema_.image || count == 1) return false;
-  const Ensemble& ensemble = for_draws_.empty() ? members_ : for_draws_;
-  return !weights_.contains(kReaches) || std::ssize(ensemble) < std::min(count, kEnoughResamples);
+  const int drawers = count_members(layout_.value(), weights_, prefix_of_drawers(weights_));
+  return !weights_.contains(kReaches) || drawers < std::min(count, kEnoughResamples);
 }
 
 Tensors Mixture::save() const {
@@ -127,14 +145,18 @@ Tensors Mixture::save() const {
 }
 
 void Mixture::load(const Tensors& tensors) {
-  forget();
+  desks_.clear();
   blend_.emplace(layout_.emplace(schema_, tensors), tensors);
   weights_ = tensors;
   const Trunk::Design design = Trunk::design_in(*layout_, weights_, Network::name(""));
-  stream_.emplace(device_, flops_to_fill(Trunk::multiply_adds(design) * design.members));
-  make_members();
-  if (tensors.contains(kReaches))
-    reaches_ = upload_row(*stream_, floats(tensors, kReaches, {layout_->numbers()}));
+  stream_ = std::make_shared<Stream>(device_,
+                                     flops_to_fill(Trunk::multiply_adds(design) * design.members));
+  open_desk();
+
+  // These throw if a tensor does not fit.
+  desks_[0].members();
+  desks_[0].drawer(0);
+  desks_[0].reaches();
 }
 
 }  // namespace fillnet::mixture

@@ -5,7 +5,7 @@
 #include <optional>
 
 #include "models/mixture/blend.hpp"
-#include "models/mixture/member.hpp"
+#include "models/mixture/desk.hpp"
 #include "models/mixture/plan.hpp"
 
 namespace fillnet::mixture {
@@ -25,18 +25,19 @@ class Mixture : public Model {
   void load(const Tensors&) override;
 
  private:
-  void forget();  // all that is on the stream
-  void make_members();
-  Ensemble& drawers() { return for_draws_.empty() ? members_ : for_draws_; }
+  void open_desk();
+
+  // Calls work(desk, rows, cells) for each batch of these rows, on several threads where that pays.
+  template <class Work>
+  void share_out(const Data&, std::span<const int> rows, const Work&);
 
   Schema schema_;
   DeviceOptions device_;
   std::optional<Layout> layout_;
-  std::optional<Stream> stream_;
+  std::shared_ptr<Stream> stream_;
   Tensors weights_;
-  Ensemble members_;
-  Ensemble for_draws_;     // with Settings::also_draws
-  Buffer<float> reaches_;  // empty unless the drawers trained on resamples
+  std::deque<Desk> desks_;
+  std::optional<DeviceOptions> one_thread_;  // set if each thread has a desk
   std::optional<Blend> blend_;
 };
 

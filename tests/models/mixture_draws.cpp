@@ -26,6 +26,22 @@ double root_mean_square(const Data& data, int stride,
   return std::sqrt(sum / divide_up(data.rows(), stride));
 }
 
+TEST_CASE("mixture: threads that take whole batches give the same fills and draws as one") {
+  const Data truth = noisy_copies(9000, 5, 0.2);
+  const Imputation alone(truth, with_random_holes(truth, 0.3), {.steps = 30, .draws = 2});
+  const auto shared = make_model("mixture", truth.schema, {.device = Device::cpu, .threads = 3});
+  shared->load(alone.model->save());
+
+  Data filled = alone.holes;
+  shared->fill(filled);
+  CHECK(filled.values == alone.filled.values);
+  for (const int index : {0, 1, 2, 0}) {
+    Data drawn = alone.holes;
+    shared->draw(drawn, index, 1);
+    CHECK(drawn.values == alone.drawn(index).values);
+  }
+}
+
 // The first two columns differ by about 0.2, and the third says nothing of them. Drawn apart, they
 // would differ by 1.4.
 TEST_CASE("mixture: a draw keeps the dependence between two holes of a row") {

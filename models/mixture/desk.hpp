@@ -1,0 +1,44 @@
+// A stream with its own copies of the trained networks, so that it can work beside others.
+#pragma once
+
+#include <optional>
+
+#include "models/mixture/member.hpp"
+
+namespace fillnet::mixture {
+
+// The prefix of a second ensemble's tensors, which is for draws, and the name of the drawers'
+// reaches.
+inline constexpr const char* kForDraws = "draws.";
+inline constexpr const char* kReaches = "reaches";
+
+// The ensemble that draws: the second if there is one.
+std::string prefix_of_drawers(const Tensors&);
+int count_members(const Layout&, const Tensors&, const std::string& prefix);
+Ensemble make_ensemble(Stream&, const Layout&, const Tensors&, const std::string& prefix);
+
+// Networks are brought to the device when they are first needed. The arguments must outlive it.
+class Desk {
+ public:
+  Desk(std::shared_ptr<Stream> stream, const Layout& layout, const Tensors& weights)
+      : stream_(std::move(stream)), layout_(layout), weights_(weights) {}
+
+  Ensemble& members();
+
+  // The network for this draw. Only the latest is kept.
+  Member& drawer(int index);
+
+  // Empty unless the drawers trained on resamples.
+  Matrix<const float> reaches();
+
+ private:
+  std::shared_ptr<Stream> stream_;
+  const Layout& layout_;
+  const Tensors& weights_;
+  Ensemble members_;
+  std::optional<Member> drawer_;
+  int drawer_index_ = 0;
+  Buffer<float> reaches_;
+};
+
+}  // namespace fillnet::mixture
