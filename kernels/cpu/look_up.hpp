@@ -29,8 +29,9 @@ class LookUp {
     }
   }
 
-  // `to` needs room for the cells' padding too.
-  void operator()(const float* row, float* to) const {
+  // `to` needs room for the cells' padding too. Each value passes through `finish`.
+  template <class Finish = std::identity>
+  void operator()(const float* row, float* to, Finish finish = {}) const {
     const LookUp self = *this;  // whose members no store can change
     for (int first = 0; first < self.entries_; first += kWindow) {
 #if __has_builtin(__builtin_shuffle)
@@ -40,11 +41,13 @@ class LookUp {
         *reinterpret_cast<Floats*>(to + first) =
             __builtin_shuffle(*reinterpret_cast<const Floats*>(row + window),
                               *reinterpret_cast<const Ints*>(self.cells_ + first) - window);
+#pragma omp simd
+        for (int j = 0; j < kWindow; ++j) to[first + j] = finish(to[first + j]);
         continue;
       }
 #endif
       for (int j = first; j < std::min(first + kWindow, self.entries_); ++j)
-        to[j] = row[self.cells_[j]];
+        to[j] = finish(row[self.cells_[j]]);
     }
   }
 

@@ -22,11 +22,13 @@ void run_on_cpu(const SpreadMask& k, Share share) {
     const int cols = k.mask.cols;
     for (int row = first; row < last; ++row) {
       float* const mask = k.mask[row];
-      const bool one_each = cols == k.chances.cols;
-      if (!one_each) look_up(k.chances[row], mask);
-      const float* const chances = one_each ? k.chances[row] : mask;
+      const float* const chances = k.chances[row];
+      if (cols == k.chances.cols) {
 #pragma omp simd
-      for (int j = 0; j < cols; ++j) mask[j] = stretched(chances[j]);
+        for (int j = 0; j < cols; ++j) mask[j] = stretched(chances[j]);
+      } else {
+        look_up(chances, mask, [](float chance) { return stretched(chance); });
+      }
     }
   });
 }
