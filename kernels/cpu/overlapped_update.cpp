@@ -51,23 +51,27 @@ void pack_panel(Matrix<const Bf16> matrix, int member, int first_col, TwoRows* p
   left >= kTileCols ? pack(kTileCols) : left == 24 ? pack(24) : left == 16 ? pack(16) : pack(8);
 }
 
+// As __builtin_prefetch numbers them.
+enum Cache { kL2 = 2, kL1 = 3 };
+
 // A row of a tile. GCC would drop a call that does nothing else.
-template <class T>
+template <Cache kInto, class T>
 [[gnu::always_inline]] inline void fetch(const T* row) {
-  for (size_t j = 0; j < kTileCols; j += 64 / sizeof(T)) __builtin_prefetch(row + j);
+  for (size_t j = 0; j < kTileCols; j += 64 / sizeof(T)) __builtin_prefetch(row + j, 0, kInto);
 }
 
 // Eight columns of the panel `a`, from `first_col`, times the whole of `b`. The 16 vectors of sums
 // stay in registers. The weights of the tile at `later` are fetched a row at a time: many misses at
 // once would fill their queue, and stall the loop.
+template <Cache kInto>
 [[gnu::target("avx512f,avx512bf16")]] void multiply(const TwoRows* a, int first_col,
                                                     const TwoRows* b, size_t pairs,
                                                     const AdamTensor& state, size_t later,
                                                     float (&tile)[kTileRows][kTileCols]) {
   __m512 sums[kTileRows][2] = {};
   for (size_t row = 0, p = 0; row < kTileRows; ++row) {
-    fetch(state.weights.data + later + row * state.weights.stride());
-    fetch(state.rounded + later + row * state.weights.stride());
+    fetch<kInto>(state.weights.data + later + row * state.weights.stride());
+    fetch<kInto>(state.rounded + later + row * state.weights.stride());
     for (; p < (row + 1) * pairs / kTileRows; ++p) {
       const auto left = __m512bh(_mm512_load_si512(b[p].pairs));
       const auto right = __m512bh(_mm512_load_si512(b[p].pairs + 16));
@@ -85,6 +89,7 @@ template <class T>
   }
 }
 
+template <Cache kInto>
 [[gnu::flatten, gnu::target("avx512f,avx512vl,avx512bw,avx512dq,fma,avx512bf16")]] void
 update_tiles(const FusedUpdate& k, AdamStep step, Block block) {
   const size_t pairs = divide_up(k.inputs.rows, 2);
@@ -110,10 +115,10 @@ update_tiles(const FusedUpdate& k, AdamStep step, Block block) {
       const size_t later = corner(p + ahead);
       const int left = band.padded_cols() - static_cast<int>(p) * kTileCols;
       alignas(64) float tile[kTileRows][kTileCols];
-      multiply(x, row % kTileCols, dy + p * pairs, pairs, state, later, tile);
+      multiply<kInto>(x, row % kTileCols, dy + p * pairs, pairs, state, later, tile);
       for (int i = 0; i < band.rows; ++i) {
-        fetch(state.means + later + i * stride);
-        fetch(state.squares + later + i * stride);
+        fetch<kInto>(state.means + later + i * stride);
+        fetch<kInto>(state.squares + later + i * stride);
         const auto run = [&](int cols) {
           adam_run(step, state, first + i * stride, cols, tile[i]);
         };
@@ -126,7 +131,9 @@ update_tiles(const FusedUpdate& k, AdamStep step, Block block) {
 }  // namespace
 
 void update_overlapped(const FusedUpdate& k, AdamStep step, const Block& block) {
-  update_tiles(k, step, block);
+  // Rows that are whole pages apart would crowd one set of the L1 cache.
+  if (k.weights.weights.stride() % 1024 == 0) return update_tiles<kL2>(k, step, block);
+  update_tiles<kL1>(k, step, block);
 }
 #else
 void update_overlapped(const FusedUpdate&, AdamStep, const Block&) {

@@ -12,18 +12,21 @@ void run_on_cpu(const Substitute& k, Share share) {
       float* const zeros = cpu::scratch<float>(3 * cols);
       float* const placeholders = zeros + cols;
       float* const weights = placeholders + cols;
-      std::fill_n(zeros, cols, 0.f);
-      std::fill_n(placeholders, cols, k.placeholder);
+      if (!k.kept) std::fill_n(zeros, cols, 0.f);
+      if (!k.substitutes) std::fill_n(placeholders, cols, k.placeholder);
 
       for (int row = first; row < last; ++row) {
         const float* m = k.row_of(k.mask, row);
         if (k.mask.cols == 1) m = std::fill_n(weights, cols, *m) - cols;
         const float* const x = k.kept ? k.row_of(k.kept, row) : zeros;
         const float* const y = k.substitutes ? k.row_of(k.substitutes, row) : placeholders;
-        const float* const added = k.added ? k.added[row] : zeros;
+        const float* const added = k.added ? k.added[row] : nullptr;
         auto* const to = output[row];
+        cpu::with_constant(added != nullptr, [&](auto adds) {
 #pragma omp simd
-        for (size_t j = 0; j < cols; ++j) to[j] = substitute(x[j], m[j], y[j]) + added[j];
+          for (size_t j = 0; j < cols; ++j)
+            to[j] = substitute(x[j], m[j], y[j]) + (adds ? added[j] : 0);
+        });
       }
     });
   });

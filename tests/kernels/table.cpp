@@ -24,7 +24,7 @@ constexpr Size kDeep{{2, 3, 5}, 531};
 constexpr Size kLargeSizes[] = {{{1, 301, 77}, 33}, {{1, 41, 2077}, 9}};
 
 // Enough for a CPU's update to go in several bands.
-constexpr Size kBanded{{1, 77, 1000}, 5};
+constexpr Size kBanded{{1, 77, 1020}, 5};
 
 // Wide enough for a GPU to give a row a whole block.
 constexpr Size kWide{{2, 3, 1157}, 2};
