@@ -31,7 +31,7 @@ class TypicalValues {
   std::vector<double> take();  // leaves it empty
 
  private:
-  std::vector<double> origins_, sums_;  // sums of differences from a first value lose no digits
+  std::vector<double> origins_, sums_;  // the sums are of differences from a first value
   std::vector<int> observed_;
   std::map<size_t, std::vector<int>> level_counts_;  // by column
 };

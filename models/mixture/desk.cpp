@@ -19,6 +19,20 @@ Ensemble make_ensemble(Stream& stream, const Layout& layout, const Tensors& weig
   return ensemble;
 }
 
+int count_desks(const Layout& layout, const Tensors& weights, int threads) {
+  constexpr double kMostBytes = 128 << 20;  // of all the desks
+  constexpr double kWorkForAThread = 8e7;   // the multiply-adds of a pass that keep one more busy
+  if (layout.schema.image) return 1;
+  const Trunk::Design design = Trunk::design_in(layout, weights, Network::name(""));
+  const double rows = Member::batch_rows(layout);
+  const double multiply_adds = Trunk::multiply_adds(design);
+  const double units =
+      design.inputs + design.outputs + design.blocks * (1. * design.width + design.block_width);
+  const double bytes = (design.members + 1) * 8 * (multiply_adds + rows * units);
+  const auto desks = static_cast<int>(std::min<double>(threads, kMostBytes / bytes));
+  return desks > std::max(rows * multiply_adds / kWorkForAThread, 1.) ? desks : 1;
+}
+
 Ensemble& Desk::members() {
   if (members_.empty()) members_ = make_ensemble(*stream_, layout_, weights_, "");
   return members_;

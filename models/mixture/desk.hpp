@@ -17,6 +17,10 @@ std::string prefix_of_drawers(const Tensors&);
 int count_members(const Layout&, const Tensors&, const std::string& prefix);
 Ensemble make_ensemble(Stream&, const Layout&, const Tensors&, const std::string& prefix);
 
+// A small network's kernels are too short to share among a CPU's threads, which do better to take
+// whole batches, each at a desk of its own. Returns how many should, or 1 if sharing is the better.
+int count_desks(const Layout&, const Tensors&, int threads);
+
 // Networks are brought to the device when they are first needed. The arguments must outlive it.
 class Desk {
  public:

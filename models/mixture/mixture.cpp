@@ -54,29 +54,30 @@ std::vector<HeldOutCell> Mixture::fit(const Data& data, const Settings& settings
     weights_[kReaches] = {{layout.numbers()},
                           measure_reaches(data, layout, drawers, random.fork("reaches"))};
   }
-  open_desk();
+  plan_desks();
   const HeldOut held_out(data, layout, desks_[0].members(), courses[0].held_out_rows,
                          random.fork("trials"));
   return held_out.cells(blend_.emplace(layout, data, held_out.attempts()));
 }
 
-// A small network's kernels are too short to share among a CPU's threads. Each thread then takes
-// whole batches, at a desk of its own.
+void Mixture::plan_desks() {
+  one_thread_ = stream_->one_thread();
+  most_desks_ = one_thread_ ? count_desks(*layout_, weights_, thread_count(device_)) : 1;
+  if (most_desks_ == 1) one_thread_.reset();
+  open_desk();
+}
+
 void Mixture::open_desk() {
-  constexpr double kMostMultiplyAdds = 1e6;  // for a row
-  const Trunk::Design design = Trunk::design_in(*layout_, weights_, Network::name(""));
-  one_thread_ =
-      Trunk::multiply_adds(design) <= kMostMultiplyAdds ? stream_->one_thread() : std::nullopt;
   desks_.emplace_back(one_thread_ ? std::make_shared<Stream>(*one_thread_) : stream_, *layout_,
                       weights_);
 }
 
 template <class Work>
 void Mixture::share_out(const Data& data, std::span<const int> rows, const Work& work) {
-  constexpr int kLeastBatches = 4;  // that are worth a desk
+  constexpr int kLeastBatches = 2;  // that are worth a desk
   const size_t size = Member::batch_rows(*layout_);
   const auto batches = static_cast<int>(divide_up(rows.size(), size));
-  const int desks = one_thread_ ? std::clamp(batches / kLeastBatches, 1, thread_count(device_)) : 1;
+  const int desks = std::clamp(batches / kLeastBatches, 1, most_desks_);
   while (std::ssize(desks_) < desks) open_desk();
 
   cpu::in_parallel(desks, desks, [&](int desk, int) {
@@ -151,11 +152,11 @@ void Mixture::load(const Tensors& tensors) {
   const Trunk::Design design = Trunk::design_in(*layout_, weights_, Network::name(""));
   stream_ = std::make_shared<Stream>(device_,
                                      flops_to_fill(Trunk::multiply_adds(design) * design.members));
-  open_desk();
+  plan_desks();
 
   // These throw if a tensor does not fit.
   desks_[0].members();
-  desks_[0].drawer(0);
+  desks_[0].drawer(count_members(*layout_, weights_, prefix_of_drawers(weights_)) - 1);
   desks_[0].reaches();
 }
 

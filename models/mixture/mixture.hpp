@@ -25,6 +25,7 @@ class Mixture : public Model {
   void load(const Tensors&) override;
 
  private:
+  void plan_desks();  // and opens the first
   void open_desk();
 
   // Calls work(desk, rows, cells) for each batch of these rows, on several threads where that pays.
@@ -37,7 +38,8 @@ class Mixture : public Model {
   std::shared_ptr<Stream> stream_;
   Tensors weights_;
   std::deque<Desk> desks_;
-  std::optional<DeviceOptions> one_thread_;  // set if each thread has a desk
+  int most_desks_ = 1;
+  std::optional<DeviceOptions> one_thread_;  // of each desk, if there may be several
   std::optional<Blend> blend_;
 };
 

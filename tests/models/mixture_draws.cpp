@@ -88,18 +88,25 @@ TEST_CASE("mixture: fills colour images, and draws varied ones where nothing is 
 
 TEST_CASE("mixture: refuses damaged tensors") {
   const Data truth = related_table(60);
-  const Tensors saved =
-      Imputation(truth, with_scattered_holes(truth), {.steps = 2, .batch = 16, .hidden = {8, 8}})
-          .model->save();
+  const Tensors saved = Imputation(truth, with_scattered_holes(truth),
+                                   {.steps = 2, .batch = 16, .hidden = {8, 8}, .also_draws = true})
+                            .model->save();
   const auto load_with = [&](const std::function<void(Tensors&)>& damage) {
     Tensors tensors = saved;
     damage(tensors);
     make_model("mixture", truth.schema, kOneThread)->load(tensors);
   };
   CHECK_NOTHROW(load_with([](Tensors&) {}));
+  CHECK_THROWS(load_with([](Tensors& tensors) {  // without the last of the drawers
+    Tensor& tensor = tensors.at("draws.gaussian.means");
+    const int64_t members = tensor.shape.front()--;
+    std::visit([&](auto& values) { values.resize(values.size() / members * (members - 1)); },
+               tensor.values);
+  }));
 
   for (const auto& entry : saved) {
     const std::string& name = entry.first;
+    if (name == "reaches") continue;  // a model may do without
     CAPTURE(name);
     CHECK_THROWS(load_with([&](Tensors& tensors) { tensors.erase(name); }));
     CHECK_THROWS(load_with([&](Tensors& tensors) {  // one longer along its last axis
