@@ -24,10 +24,12 @@ from twins.twin import Step
 from twins.ways import Way, milliseconds, prepare
 
 
-def run_bench_step(args: argparse.Namespace, flags: list[str]) -> tuple[str, list[Step]]:
+def run_bench_step(
+    args: argparse.Namespace, flags: list[str], seconds: float
+) -> tuple[str, list[Step]]:
     command = [args.build / "bin" / "bench_step", "--json", "--device", args.device]
     done = subprocess.run(
-        [*command, "--seconds", str(args.seconds), *flags], stdout=subprocess.PIPE, check=False
+        [*command, "--seconds", str(seconds), *flags], stdout=subprocess.PIPE, check=False
     )
     if done.returncode != 0:
         sys.exit("step.py: bench_step failed")
@@ -40,7 +42,7 @@ def our_steps(args: argparse.Namespace) -> tuple[str, list[Step]]:
     runs = [filters] if filters or not args.steps else []
     for widths, batch in (name.split("@") for name in args.steps if "@" in name):
         runs.append(["--widths", widths, "--batch", batch])
-    results = [run_bench_step(args, flags) for flags in runs]
+    results = [run_bench_step(args, flags, 0) for flags in runs]  # only for their shapes
     return results[0][0], [step for _, steps in results for step in steps]
 
 
@@ -49,7 +51,8 @@ def our_time(step: Step, args: argparse.Namespace) -> float:
     if step.method == "dae":
         widths = step.name.removeprefix("dae/").replace("-", ",")
         flags = ["--widths", widths, "--batch", str(step.batch)]
-    return next(again.ms for again in run_bench_step(args, flags)[1] if again.name == step.name)
+    _, stages = run_bench_step(args, flags, args.seconds)
+    return next(again.ms for again in stages if again.name == step.name)
 
 
 def all_times(
@@ -85,10 +88,11 @@ def all_times(
     if on_gpu:
         columns["Graph"] = [replace(way, graph=True) for way in fused]
     with alone_with([way for ways in columns.values() for way in ways]):
-        best = min(columns["Graph" if on_gpu else "Fused"], key=time_of)
-    compiled = [replace(best, compiled=True, compiled_adam=adam) for adam in {False, on_gpu}]
-    if not args.no_compile:
-        columns["Compiled"] = compiled
+        if not args.no_compile:
+            best = min(columns["Graph" if on_gpu else "Fused"], key=time_of)
+            columns["Compiled"] = [
+                replace(best, compiled=True, compiled_adam=adam) for adam in {False, on_gpu}
+            ]
 
     # A shared machine's speed drifts, so the two sides take turns.
     with alone_with(columns.get("Compiled", [])):

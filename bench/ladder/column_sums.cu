@@ -61,8 +61,9 @@ void coalesced_strips(const ColumnSums& k, Gpu& gpu) {
 
 // The top is kernels/cuda/column_sums.cu.
 // Fix: a load brings four elements, a thread starts 16 loads before it uses one, and the threads'
-// sums are combined as a tree. Limit: one block for 32 columns. Sharing the rows among blocks would
-// take a second launch, or atomics, whose order and so whose rounding changes from run to run.
+// sums are combined as a tree.
+// Limit: one block for 32 columns. Sharing the rows among blocks would take a second launch, or
+// atomics, whose order and so whose rounding changes from run to run.
 std::vector<Rung<ColumnSums>> column_sums_rungs() {
   return {{"thread_per_column", thread_per_column},
           {"warp_per_column", warp_per_column},

@@ -17,19 +17,19 @@ void add_up_by_cell(const int* firsts, int cells, float* values) {
 }  // namespace
 
 void run_on_cpu(const SpreadMask& k, Share share) {
+  if (k.mask.cols == k.chances.cols) {  // each cell is one feature
+    return cpu::for_each_row(share, k.mask, [&](int, int row) {
+      const float* const chances = k.chances[row];
+      float* const mask = k.mask[row];
+      const int cols = k.mask.cols;
+#pragma omp simd
+      for (int j = 0; j < cols; ++j) mask[j] = stretched(chances[j]);
+    });
+  }
   cpu::for_each_block(share, k.mask, 64, [&](int, int first, int last) {
     const cpu::LookUp look_up(k.cell_of_feature, k.chances.stride());
-    const int cols = k.mask.cols;
-    for (int row = first; row < last; ++row) {
-      float* const mask = k.mask[row];
-      const float* const chances = k.chances[row];
-      if (cols == k.chances.cols) {
-#pragma omp simd
-        for (int j = 0; j < cols; ++j) mask[j] = stretched(chances[j]);
-      } else {
-        look_up(chances, mask, [](float chance) { return stretched(chance); });
-      }
-    }
+    for (int row = first; row < last; ++row)
+      look_up(k.chances[row], k.mask[row], [](float chance) { return stretched(chance); });
   });
 }
 

@@ -87,7 +87,7 @@ std::unique_ptr<Network> Workshop::generator(int rows) const {
 std::unique_ptr<Network> Workshop::mask_generator(int rows) const {
   if (recipe.design.is_convolutional) {
     const ImageShape size = size_of(features);
-    return make_conv_generator(*this, "mask_generator", {size.height, size.width, 1}, rows);
+    return make_conv_generator(*this, "mask_generator", size.with_channels(1), rows);
   }
   return make_mlp(
       *this,

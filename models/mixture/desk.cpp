@@ -1,6 +1,7 @@
 #include "models/mixture/desk.hpp"
 
 namespace fillnet::mixture {
+namespace {
 
 std::string prefix_of_drawers(const Tensors& weights) {
   const auto next = weights.lower_bound(kForDraws);
@@ -10,6 +11,8 @@ std::string prefix_of_drawers(const Tensors& weights) {
 int count_members(const Layout& layout, const Tensors& weights, const std::string& prefix) {
   return Trunk::design_in(layout, weights, Network::name(prefix)).members;
 }
+
+}  // namespace
 
 Ensemble make_ensemble(Stream& stream, const Layout& layout, const Tensors& weights,
                        const std::string& prefix) {
@@ -33,17 +36,23 @@ int count_desks(const Layout& layout, const Tensors& weights, int threads) {
   return desks > std::max(rows * multiply_adds / kWorkForAThread, 1.) ? desks : 1;
 }
 
+Desk::Desk(std::shared_ptr<Stream> stream, const Layout& layout, const Tensors& weights)
+    : stream_(std::move(stream)),
+      layout_(layout),
+      weights_(weights),
+      drawer_prefix_(prefix_of_drawers(weights)),
+      drawer_count_(count_members(layout, weights, drawer_prefix_)) {}
+
 Ensemble& Desk::members() {
   if (members_.empty()) members_ = make_ensemble(*stream_, layout_, weights_, "");
   return members_;
 }
 
 Member& Desk::drawer(int index) {
-  const std::string prefix = prefix_of_drawers(weights_);
-  index %= count_members(layout_, weights_, prefix);
-  if (prefix.empty() && !members_.empty()) return members_[index];
+  index %= drawer_count_;
+  if (drawer_prefix_.empty() && !members_.empty()) return members_[index];
   if (!drawer_ || drawer_index_ != index)
-    drawer_.emplace(*stream_, layout_, weights_, prefix, index);
+    drawer_.emplace(*stream_, layout_, weights_, drawer_prefix_, index);
   drawer_index_ = index;
   return *drawer_;
 }

@@ -12,9 +12,6 @@ namespace fillnet::mixture {
 inline constexpr const char* kForDraws = "draws.";
 inline constexpr const char* kReaches = "reaches";
 
-// The ensemble that draws: the second if there is one.
-std::string prefix_of_drawers(const Tensors&);
-int count_members(const Layout&, const Tensors&, const std::string& prefix);
 Ensemble make_ensemble(Stream&, const Layout&, const Tensors&, const std::string& prefix);
 
 // A small network's kernels are too short to share among a CPU's threads, which do better to take
@@ -24,10 +21,12 @@ int count_desks(const Layout&, const Tensors&, int threads);
 // Networks are brought to the device when they are first needed. The arguments must outlive it.
 class Desk {
  public:
-  Desk(std::shared_ptr<Stream> stream, const Layout& layout, const Tensors& weights)
-      : stream_(std::move(stream)), layout_(layout), weights_(weights) {}
+  Desk(std::shared_ptr<Stream>, const Layout&, const Tensors& weights);
 
   Ensemble& members();
+
+  // Of the ensemble that draws: the second if there is one.
+  int drawer_count() const { return drawer_count_; }
 
   // The network for this draw. Only the latest is kept.
   Member& drawer(int index);
@@ -39,6 +38,8 @@ class Desk {
   std::shared_ptr<Stream> stream_;
   const Layout& layout_;
   const Tensors& weights_;
+  std::string drawer_prefix_;
+  int drawer_count_;
   Ensemble members_;
   std::optional<Member> drawer_;
   int drawer_index_ = 0;

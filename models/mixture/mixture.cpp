@@ -61,15 +61,14 @@ std::vector<HeldOutCell> Mixture::fit(const Data& data, const Settings& settings
 }
 
 void Mixture::plan_desks() {
-  one_thread_ = stream_->one_thread();
-  most_desks_ = one_thread_ ? count_desks(*layout_, weights_, thread_count(device_)) : 1;
-  if (most_desks_ == 1) one_thread_.reset();
+  most_desks_ = stream_->one_thread() ? count_desks(*layout_, weights_, thread_count(device_)) : 1;
   open_desk();
 }
 
 void Mixture::open_desk() {
-  desks_.emplace_back(one_thread_ ? std::make_shared<Stream>(*one_thread_) : stream_, *layout_,
-                      weights_);
+  desks_.emplace_back(
+      most_desks_ > 1 ? std::make_shared<Stream>(stream_->one_thread().value()) : stream_, *layout_,
+      weights_);
 }
 
 template <class Work>
@@ -134,7 +133,7 @@ void Mixture::draw(Data& data, int index, uint64_t seed) {
 
 bool Mixture::draws_too_alike(int count) const {
   if (schema_.image || count == 1) return false;
-  const int drawers = count_members(layout_.value(), weights_, prefix_of_drawers(weights_));
+  const int drawers = desks_.at(0).drawer_count();
   return !weights_.contains(kReaches) || drawers < std::min(count, kEnoughResamples);
 }
 
@@ -156,7 +155,7 @@ void Mixture::load(const Tensors& tensors) {
 
   // These throw if a tensor does not fit.
   desks_[0].members();
-  desks_[0].drawer(count_members(*layout_, weights_, prefix_of_drawers(weights_)) - 1);
+  desks_[0].drawer(desks_[0].drawer_count() - 1);
   desks_[0].reaches();
 }
 

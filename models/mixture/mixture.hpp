@@ -38,8 +38,7 @@ class Mixture : public Model {
   std::shared_ptr<Stream> stream_;
   Tensors weights_;
   std::deque<Desk> desks_;
-  int most_desks_ = 1;
-  std::optional<DeviceOptions> one_thread_;  // of each desk, if there may be several
+  int most_desks_ = 1;  // if there may be several, each has one thread
   std::optional<Blend> blend_;
 };
 

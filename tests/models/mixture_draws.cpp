@@ -106,9 +106,10 @@ TEST_CASE("mixture: refuses damaged tensors") {
 
   for (const auto& entry : saved) {
     const std::string& name = entry.first;
-    if (name == "reaches") continue;  // a model may do without
     CAPTURE(name);
-    CHECK_THROWS(load_with([&](Tensors& tensors) { tensors.erase(name); }));
+    if (name != "reaches") {  // which a model may do without
+      CHECK_THROWS(load_with([&](Tensors& tensors) { tensors.erase(name); }));
+    }
     CHECK_THROWS(load_with([&](Tensors& tensors) {  // one longer along its last axis
       Tensor& tensor = tensors.at(name);
       const int64_t length = tensor.shape.back()++;
